@@ -28,7 +28,9 @@ pub fn unpack<T: DeserializeOwned>(message: &JsValue) -> Option<(T, Blobs)> {
 }
 
 pub fn blob_of(bytes: &[u8]) -> Blob {
-    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).expect("bytes make a blob")
+    // SAFETY: the blob copies the view before any Rust allocation could move the memory under it.
+    let view = unsafe { Uint8Array::view(bytes) };
+    Blob::new_with_u8_array_sequence(&Array::of1(&view)).expect("bytes make a blob")
 }
 
 /// A handle that no other worker or tab will make.

@@ -3,7 +3,7 @@
 use super::{Engine, Host, host::Reader};
 use crate::corpus::{Handle, Origin};
 use crate::health::{self, Examined};
-use crate::protocol::{Open, Opened, encode};
+use crate::protocol::{Event, Open, Opened, encode};
 use crate::sofa::archive::{self, Archive};
 use crate::sofa::{self, Extracted, Recording, Refusal, limits};
 use std::io::BufReader;
@@ -18,13 +18,19 @@ impl<H: Host> Engine<H> {
         }
         let Examined { listener, report, .. } =
             health::examine(self.recording(request.origin).await?, &request.repairs)?;
-        let fits = size_of_val(&listener.magnitudes.values[..]) as u64 <= request.cache_bytes;
-        let cache = fits.then(|| self.host.keep(&encode(&listener)));
-        Ok(Opened::Recording {
-            hash: format!("{:032x}", self.hash(request.origin)?),
-            report: Box::new(report),
-            cache,
-        })
+        let hash = format!("{:032x}", self.hash(request.origin)?);
+        let mut recent = self.recent.borrow_mut();
+        let mut cache = None;
+        if request.alone && recent.has_room_for(&listener) {
+            recent.hold((hash.clone(), request.repairs), listener);
+        } else if listener.bytes() as u64 <= request.cache_bytes {
+            cache = Some(self.host.keep(&encode(&listener)));
+        } else {
+            self.host.emit(Event::Notice(
+                "These files outgrow the memory budget, so some will be read again whenever they are used.".into(),
+            ));
+        }
+        Ok(Opened::Recording { hash, report: Box::new(report), cache })
     }
 
     pub(super) async fn recording(&self, origin: Origin) -> Result<Recording, Refusal> {

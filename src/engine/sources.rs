@@ -5,17 +5,34 @@ use crate::corpus::Member;
 use crate::geometry::Nearest;
 use crate::health::{self, Details, Examined, Excerpt, Repairs};
 use crate::protocol::{Describe, Excerpts, decode};
-use crate::spectra::{FrontEnd, Inputs};
+use crate::spectra::{FrontEnd, Inputs, Listener};
 use std::rc::Rc;
 
-/// What Explore keeps asking for: the listener on screen.
+/// A file's hash, and how it is repaired.
+type Key = (String, Repairs);
+
 #[derive(Default)]
 pub struct Recent {
-    examined: Option<((String, Repairs), Rc<Examined>)>,
-    inputs: Option<((String, Repairs), Rc<Inputs>)>,
+    /// What Explore keeps asking for: the listener on screen.
+    examined: Option<(Key, Rc<Examined>)>,
+    inputs: Option<(Key, Rc<Inputs>)>,
+    /// Spectra of which the page has no cache.
+    held: Vec<(Key, Listener)>,
 }
 
-fn key(member: &Member) -> (String, Repairs) {
+impl Recent {
+    pub fn has_room_for(&self, listener: &Listener) -> bool {
+        const HELD_BYTES: usize = 128 << 20;
+        self.held.iter().map(|(_, held)| held.bytes()).sum::<usize>() + listener.bytes() <= HELD_BYTES
+    }
+
+    pub fn hold(&mut self, key: Key, listener: Listener) {
+        self.held.retain(|(held, _)| *held != key);
+        self.held.push((key, listener));
+    }
+}
+
+fn key(member: &Member) -> Key {
     (member.hash.clone(), member.repairs)
 }
 
@@ -36,16 +53,27 @@ impl<H: Host> Engine<H> {
         Ok(examined)
     }
 
-    pub(super) async fn fresh_inputs(&self, member: &Member, front_end: FrontEnd) -> Result<Inputs, Failure> {
+    async fn listener(&self, member: &Member) -> Result<Listener, Failure> {
+        let key = key(member);
+        let held = self.recent.borrow().held.iter().find(|(held, _)| *held == key).map(|held| held.1.clone());
         // The browser may have dropped the cache under memory pressure; the file is still there.
-        let cached = member.cache.filter(|_| !front_end.needs_responses());
-        let (listener, examined) =
-            match cached.and_then(|cache| decode(&self.host.read(cache, 0..u64::MAX).ok()?).ok()) {
-                Some(listener) => (listener, None),
-                None => {
-                    self.examined(member).await.map(|examined| (examined.listener.clone(), Some(examined)))?
-                }
-            };
+        if let Some(listener) = held.or_else(|| decode(&self.host.read(member.cache?, 0..u64::MAX).ok()?).ok()) {
+            return Ok(listener);
+        }
+        let listener = self.examined(member).await?.listener.clone();
+        let mut recent = self.recent.borrow_mut();
+        if recent.has_room_for(&listener) {
+            recent.hold(key, listener.clone());
+        }
+        Ok(listener)
+    }
+
+    pub(super) async fn fresh_inputs(&self, member: &Member, front_end: FrontEnd) -> Result<Inputs, Failure> {
+        let (listener, examined) = if front_end.needs_responses() {
+            self.examined(member).await.map(|examined| (examined.listener.clone(), Some(examined)))?
+        } else {
+            (self.listener(member).await?, None)
+        };
         let channels = front_end.channels(&listener, examined.as_ref().map(|examined| &examined.measurement));
         Ok(Inputs::new(front_end, listener, channels))
     }

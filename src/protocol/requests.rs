@@ -19,6 +19,8 @@ pub struct Open {
     pub repairs: Repairs,
     /// The spectra are kept for later jobs if they take no more than this.
     pub cache_bytes: u64,
+    /// No other worker will run a job, so the spectra need not travel to the page and back.
+    pub alone: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

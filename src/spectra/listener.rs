@@ -64,6 +64,10 @@ impl Listener {
         Self { areas: area_weights(&directions), directions, magnitudes, band_end_hz: None }
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.magnitudes.values[..])
+    }
+
     /// Average equator energy: each ear's RMS over frequency and over the ring nearest the equator.
     pub fn equator_rms(&self) -> [f32; 2] {
         let ring = equator_ring(&self.directions);

@@ -6,28 +6,28 @@ const h5wasm = await ready;
 // Without this a failed read returns stale memory: the previous file's data.
 h5wasm.activate_throwing_error_handler();
 
-/**
- * WORKERFS never holds a file whole, but each of HDF5's many small reads then costs a round trip to
- * the browser, which doubles the time for an ordinary file.
- */
-const LARGE_BYTES = 32 << 20;
 const PIECE = 1 << 16;
 const LONGEST_TEXT = 2000;
 const MOST_ATTRIBUTES = 200;
 let mounts = 0;
 
 class Container {
-  /** @param {Blob} blob */
-  constructor(blob) {
+  /**
+   * Looking an object up, and its layout, costs more than reading a small one.
+   * @type {Map<string, ReturnType<Hdf5File["get"]>>}
+   */
+  objects = new Map();
+
+  /** @param {Uint8Array | Blob} source a Blob is read in pieces, and never held whole */
+  constructor(source) {
     this.folder = `/mount${mounts++}`;
     h5wasm.FS.mkdir(this.folder);
     const { WORKERFS, MEMFS } = Reflect.get(h5wasm.FS, "filesystems");
-    if (blob.size > LARGE_BYTES) {
-      h5wasm.FS.mount(WORKERFS, { blobs: [{ name: "file", data: blob }] }, this.folder);
+    if (source instanceof Blob) {
+      h5wasm.FS.mount(WORKERFS, { blobs: [{ name: "file", data: source }] }, this.folder);
     } else {
-      const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
       h5wasm.FS.mount(MEMFS, {}, this.folder);
-      h5wasm.FS.writeFile(`${this.folder}/file`, bytes);
+      h5wasm.FS.createDataFile(this.folder, "file", source, true, false, true);
     }
     try {
       this.file = new Hdf5File(`${this.folder}/file`, "r");
@@ -39,23 +39,25 @@ class Container {
 
   /**
    * @param {string} path
+   * @returns {ReturnType<Hdf5File["get"]>}
+   */
+  object(path) {
+    if (!this.objects.has(path)) this.objects.set(path, this.file.get(path));
+    return this.objects.get(path) ?? null;
+  }
+
+  /**
+   * @param {string} path
    * @returns {string} JSON: each readable attribute as text
    */
   attributes(path) {
-    const object = this.file.get(path);
+    const object = this.object(path);
     if (!(object instanceof Group || object instanceof Dataset)) return "{}";
-    const { attrs } = object;
-    const names = Object.keys(attrs).filter((name) => !/^(_|DIMENSION_LIST|REFERENCE_LIST)/.test(name));
+    const names = Object.keys(object.attrs).filter((name) => !/^(_|DIMENSION_LIST|REFERENCE_LIST)/.test(name));
     const texts = names.slice(0, MOST_ATTRIBUTES).flatMap((name) => {
       try {
-        return [
-          [
-            name,
-            String(attrs[name]?.value ?? "")
-              .slice(0, LONGEST_TEXT)
-              .toWellFormed(),
-          ],
-        ];
+        const text = String(object.get_attribute(name, false) ?? "");
+        return [[name, text.slice(0, LONGEST_TEXT).toWellFormed()]];
       } catch {
         return []; // Descriptive text never decides whether a file loads.
       }
@@ -68,7 +70,7 @@ class Container {
    * @returns {string} JSON: the declared layout, or null
    */
   dataset(name) {
-    const dataset = this.file.get(name);
+    const dataset = this.object(name);
     if (!(dataset instanceof Dataset)) return "null";
     const { shape, chunks } = dataset.metadata;
     const filters = dataset.filters.map((filter) => filter.id);
@@ -84,7 +86,7 @@ class Container {
    * @returns {void}
    */
   read(name, start, end, sink) {
-    const dataset = /** @type {Dataset} */ (this.file.get(name));
+    const dataset = /** @type {Dataset} */ (this.object(name));
     const values = dataset.shape?.length ? dataset.slice([[start, end]]) : [dataset.value];
     if (values instanceof Float32Array || values instanceof Float64Array) {
       const doubles = new Float64Array(Math.min(PIECE, values.length));
@@ -115,9 +117,9 @@ class Container {
 }
 
 /**
- * @param {Blob} blob
+ * @param {Uint8Array | Blob} source
  * @returns {Container}
  */
-export function open(blob) {
-  return new Container(blob);
+export function open(source) {
+  return new Container(source);
 }

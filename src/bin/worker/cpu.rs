@@ -1,5 +1,6 @@
 //! The worker without wgpu, which is a fraction of the size.
 
+mod given;
 mod hdf5;
 mod host;
 mod serve;

@@ -1,5 +1,6 @@
 //! The worker on WebGPU.
 
+mod given;
 mod hdf5;
 mod host;
 mod serve;

@@ -5,7 +5,6 @@ use js_sys::Float64Array;
 use pinnascope::sofa::{Attributes, Dataset, Hdf5, Hdf5Error, Refusal};
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
 
 #[wasm_bindgen]
 extern "C" {
@@ -15,7 +14,7 @@ extern "C" {
 
     type Bridge;
     #[wasm_bindgen(method, catch)]
-    fn open(this: &Bridge, blob: &Blob) -> Result<Container, JsValue>;
+    fn open(this: &Bridge, source: &JsValue) -> Result<Container, JsValue>;
 
     type Container;
     #[wasm_bindgen(method, catch)]
@@ -36,10 +35,11 @@ extern "C" {
 
 struct Open(Container);
 
-pub async fn open(blob: &Blob) -> Result<Result<Box<dyn Hdf5>, Hdf5Error>, Refusal> {
+/// `source` is a `Uint8Array` or a `Blob`.
+pub async fn open(source: &JsValue) -> Result<Result<Box<dyn Hdf5>, Hdf5Error>, Refusal> {
     let bridge: Bridge = load_bridge().await.map_err(|_| Refusal::NoReader)?.unchecked_into();
     Ok(bridge
-        .open(blob)
+        .open(source)
         .map(|container| Box::new(Open(container)) as _)
         .map_err(|error| Hdf5Error(describe(&error))))
 }

@@ -1,17 +1,16 @@
-use crate::hdf5;
+use crate::{given::Given, hdf5};
 use crate::wire::{Blobs, blob_of, fresh_handle, pack};
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use gloo_timers::future::TimeoutFuture;
-use js_sys::Uint8Array;
 use pinnascope::corpus::Handle;
 use pinnascope::engine::Host;
 use pinnascope::protocol::Event;
 use pinnascope::sofa::{Hdf5, Hdf5Error, Refusal};
 use std::cell::{Cell, RefCell};
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageChannel, Performance};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, Performance};
 
 thread_local! {
     static FAULT: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -33,8 +32,7 @@ pub fn post(event: &Event, blobs: Blobs) {
 
 pub struct BrowserHost {
     pub paused: Cell<bool>,
-    /// What came with the running command.
-    pub given: RefCell<BTreeMap<Handle, Blob>>,
+    pub given: RefCell<Given>,
     /// What will go with the next event.
     kept: RefCell<Blobs>,
     clock: Performance,
@@ -48,12 +46,6 @@ impl Default for BrowserHost {
             (scope().performance().expect("workers have a clock"), MessageChannel::new().expect("a channel"));
         echo.port1().start();
         Self { paused: Cell::default(), given: RefCell::default(), kept: RefCell::default(), clock, echo }
-    }
-}
-
-impl BrowserHost {
-    fn blob(&self, handle: Handle) -> Result<Blob, Refusal> {
-        self.given.borrow().get(&handle).cloned().ok_or(Refusal::Unreadable)
     }
 }
 
@@ -82,14 +74,11 @@ impl Host for BrowserHost {
     }
 
     fn size(&self, handle: Handle) -> u64 {
-        self.blob(handle).map_or(0, |blob| blob.size() as u64)
+        self.given.borrow().size(handle)
     }
 
     fn read(&self, handle: Handle, range: Range<u64>) -> Result<Vec<u8>, Refusal> {
-        let blob = self.blob(handle)?;
-        let piece = blob.slice_with_f64_and_f64(range.start as f64, (range.end as f64).min(blob.size()));
-        let buffer = piece.and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece));
-        buffer.map(|buffer| Uint8Array::new(&buffer).to_vec()).map_err(|_| Refusal::Unreadable)
+        self.given.borrow_mut().read(handle, range)
     }
 
     fn keep(&self, bytes: &[u8]) -> Handle {
@@ -99,6 +88,7 @@ impl Host for BrowserHost {
     }
 
     async fn open_hdf5(&self, handle: Handle) -> Result<Result<Box<dyn Hdf5>, Hdf5Error>, Refusal> {
-        hdf5::open(&self.blob(handle)?).await
+        let source = self.given.borrow_mut().whole(handle)?;
+        hdf5::open(&source).await
     }
 }

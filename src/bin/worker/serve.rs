@@ -1,5 +1,6 @@
 //! The worker's life: greet the page, then carry out its commands one at a time.
 
+use crate::given::Given;
 use crate::host::{BrowserHost, post, scope};
 use crate::wire::unpack;
 use burn::tensor::Device;
@@ -37,7 +38,7 @@ async fn serve(engine: Rc<Engine<BrowserHost>>) {
     });
     engine.host.emit(Event::Ready);
     while let Some((command, blobs)) = commands.next().await {
-        engine.host.given.replace(blobs.into_iter().collect());
+        engine.host.given.replace(Given::new(blobs));
         let outcome = engine.run(command).await;
         let memory: js_sys::WebAssembly::Memory = wasm_bindgen::memory().unchecked_into();
         let retire = memory.grow(0) > RETIRE_AT_PAGES;

@@ -90,6 +90,7 @@ async fn open(job: Job, entry: Rc<Entry>) -> (Rc<Entry>, Result<Opened, Refusal>
         origin: entry.origin,
         repairs: entry.corrections.repairs,
         cache_bytes: CACHE_BYTES.saturating_sub(CACHED_BYTES.get()),
+        alone: pool::size() == 1,
     };
     let unpacking = |event| {
         if let Event::Progress(progress) = event {
@@ -110,12 +111,7 @@ async fn open(job: Job, entry: Rc<Entry>) -> (Rc<Entry>, Result<Opened, Refusal>
 
 fn reading_of(path: &str, opened: Opened) -> Result<Reading, Refusal> {
     let Opened::Recording { hash, report, cache } = opened else { return Err(Refusal::NotHdf5) };
-    match cache {
-        Some(cache) => CACHED_BYTES.set(CACHED_BYTES.get() + blobs::size(cache)),
-        None => state::inform(
-            "These files outgrow the memory budget, so some will be read again whenever they are used.",
-        ),
-    }
+    CACHED_BYTES.set(CACHED_BYTES.get() + cache.map_or(0, blobs::size));
     Ok(Reading::new(path, hash, *report, cache))
 }
 
