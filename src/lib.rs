@@ -8,6 +8,7 @@ mod floats;
 pub mod random;
 pub mod statistics;
 pub mod table;
+pub mod wording;
 
 // From a file to a person's spectra.
 pub mod geometry;

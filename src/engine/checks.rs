@@ -13,6 +13,7 @@ use crate::recipe::{Method, Model, Recipe, Schedule, memory};
 use crate::saliency::checks::{
     Judgement, Mapped, deletion, planted_cue, random_weights, seeds, without_network,
 };
+use crate::wording::counted;
 use itertools::Itertools;
 
 const MOST_PEOPLE: usize = 24;
@@ -95,11 +96,7 @@ impl<H: Host> Engine<H> {
 
         let (frequencies_hz, mut results) = (model.recipe.front_end.frequencies_hz(), Vec::new());
         let databases = tested.iter().map(|member| &member.database).unique().join(", ");
-        let basis = format!(
-            "{} {} of {databases}",
-            tested.len(),
-            if tested.len() == 1 { "person" } else { "people" }
-        );
+        let basis = format!("{} of {databases}", counted(tested.len(), "person"));
         for &method in methods {
             let mut maps = Vec::new();
             for model in &models {

@@ -1,24 +1,27 @@
-//! Maps of one listener: for the screen, and as arrays.
+//! Maps of one listener, for the screen.
 
-use super::scoring::{bursts_for, heard_hz, present, received, sectors_of};
+use super::scoring::{bursts_for, heard_hz, present};
+use super::sources::{Key, key};
 use super::{Engine, Failure, Host};
 use crate::geometry::{Nearest, SECTORS, SagittalRow, Sector, sagittal_rows};
 use crate::maps::{Explanation, Gains, Saliency, Spot};
-use crate::protocol::{Arrays, Explain, Hearing, Lens, Selection, Tabulate};
-use crate::recipe::{Method, Preset, Target};
+use crate::protocol::{Explain, Hearing, Lens, Selection};
+use crate::recipe::{Method, Target};
 use crate::saliency::Explainer;
 use crate::scores::{predicted, probabilities};
-use crate::spectra::{FLOOR, FrontEnd, Grid, Inputs, by_ear, decibels};
+use crate::spectra::{FLOOR, FrontEnd, Grid, Inputs, Listener, by_ear, decibels};
 use crate::statistics::{mean, mean_curve};
+use itertools::{Itertools, izip};
+use std::collections::BTreeMap;
 
 /// A burst model's map is the mean over those of so many bursts that it gets right.
 const BURSTS: usize = 8;
 
-/// The directions of a selection, each with its gains, and the rows of a cone that refer to them.
-fn select<'a>(
-    inputs: &Inputs,
-    selection: &'a Selection,
-) -> (Vec<(usize, Option<&'a Gains>)>, Vec<SagittalRow>) {
+/// A direction's index, and the edit to it.
+type Chosen<'a> = (usize, Option<&'a Gains>);
+
+/// The directions of a selection, and the rows of a cone that refer to them.
+fn select<'a>(inputs: &Inputs, selection: &'a Selection) -> (Vec<Chosen<'a>>, Vec<SagittalRow>) {
     let directions = &inputs.listener.directions;
     match selection {
         Selection::Directions(wanted) => {
@@ -92,46 +95,95 @@ fn mean_map(maps: &[Saliency], of: &[usize]) -> Option<Saliency> {
     })
 }
 
+/// What has been worked out of the listener on screen. Neighbouring cones share most of their directions.
+pub struct Explained {
+    of: (Key, Lens),
+    mean_levels_db: [Vec<f32>; 2],
+    spots: BTreeMap<usize, Spot>,
+}
+
+impl Explained {
+    const MOST_SPOTS: usize = 2000;
+
+    fn new(of: (Key, Lens), listener: &Listener) -> Self {
+        let gains = listener.equator_gains();
+        let mean_level = |ear: usize| {
+            listener.mean_spectrum(&listener.magnitudes, ear, gains[ear]).into_iter().map(decibels).collect()
+        };
+        Self { of, mean_levels_db: [0, 1].map(mean_level), spots: BTreeMap::new() }
+    }
+}
+
 impl<H: Host> Engine<H> {
     pub(super) async fn explain(
         &self,
         Explain { member, selection, lens }: &Explain,
     ) -> Result<Explanation, Failure> {
-        let front_end = match lens {
-            Lens::FrontEnd(front_end) => *front_end,
-            Lens::Model { model, .. } => model.recipe.front_end,
+        let (front_end, methods, hearing) = match lens {
+            Lens::FrontEnd(front_end) => (*front_end, Vec::new(), &Hearing::default()),
+            Lens::Model { model, methods, hearing, .. } => (model.recipe.front_end, methods.clone(), hearing),
         };
         let inputs = self.inputs(member, front_end).await?;
-        let (listener, gains) = (&inputs.listener, inputs.listener.equator_gains());
         let (chosen, rows) = select(&inputs, selection);
-        let (spots, input_rows): (_, Vec<_>) =
-            chosen.iter().map(|&(index, edit)| spot_and_row(&inputs, gains, index, edit)).unzip();
-        let mean_level = |ear: usize| {
-            listener.mean_spectrum(&listener.magnitudes, ear, gains[ear]).into_iter().map(decibels).collect()
-        };
-        let mut explanation = Explanation {
+        let of = (key(member), lens.clone());
+        let kept =
+            self.explained.take().filter(|kept| kept.of == of && kept.spots.len() < Explained::MOST_SPOTS);
+        let mut explained = kept.unwrap_or_else(|| Explained::new(of, &inputs.listener));
+
+        let known = |&(index, edit): &Chosen| explained.spots.get(&index).filter(|_| edit.is_none()).cloned();
+        let known: Vec<Option<Spot>> = chosen.iter().map(known).collect();
+        let missing =
+            chosen.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(chosen, _)| *chosen);
+        let mut fresh = self.spots(&inputs, &member.hash, lens, &missing.collect_vec()).await?.into_iter();
+        let spots = known.into_iter().filter_map(|known| known.or_else(|| fresh.next())).collect_vec();
+        for (&(index, _), spot) in chosen.iter().zip(&spots).filter(|((_, edit), _)| edit.is_none()) {
+            explained.spots.entry(index).or_insert_with(|| spot.clone());
+        }
+
+        let mean_levels_db = explained.mean_levels_db.clone();
+        self.explained.set(Some(explained));
+        Ok(Explanation {
             front_end,
-            methods: Vec::new(),
+            methods,
             lateral_deg: if let Selection::Cone { lateral_deg } = selection { *lateral_deg } else { 0.0 },
             rows,
             spots,
-            heard_hz: inputs.measured_hz(),
-            mean_levels_db: [0, 1].map(mean_level),
-        };
-        let Lens::Model { model, methods, target, hearing, by_filter } = lens else { return Ok(explanation) };
-        explanation.methods.clone_from(methods);
-        explanation.heard_hz = heard_hz(&inputs, hearing);
+            heard_hz: heard_hz(&inputs, hearing),
+            mean_levels_db,
+        })
+    }
 
-        let repeats = if let FrontEnd::Bursts(_) = front_end { BURSTS } else { 1 };
+    async fn spots(
+        &self,
+        inputs: &Inputs,
+        hash: &str,
+        lens: &Lens,
+        chosen: &[Chosen<'_>],
+    ) -> Result<Vec<Spot>, Failure> {
+        if chosen.is_empty() {
+            return Ok(Vec::new());
+        }
+        let gains = inputs.listener.equator_gains();
+        let (mut spots, input_rows): (Vec<_>, Vec<_>) =
+            chosen.iter().map(|&(index, edit)| spot_and_row(inputs, gains, index, edit)).unzip();
+        let Lens::Model { model, methods, target, hearing, by_filter } = lens else { return Ok(spots) };
+
+        let repeats = if let FrontEnd::Bursts(_) = inputs.front_end { BURSTS } else { 1 };
         let mut rows: Vec<f32> = input_rows.iter().flat_map(|row| row.repeat(repeats)).collect();
-        present(model, &mut rows, explanation.heard_hz, hearing, &mut bursts_for(&member.hash));
+        // A direction hears the same bursts on every cone, and before and after an edit.
+        for (own, (index, _)) in rows.chunks_mut(repeats * inputs.width()).zip(chosen) {
+            present(
+                model,
+                own,
+                heard_hz(inputs, hearing),
+                hearing,
+                &mut bursts_for(&format!("{hash} {index}")),
+            );
+        }
         let explainer = Explainer::new(model, &self.device);
         let logits = self.logits(&explainer.network, &rows).await?;
-        for ((spot, logits), rows) in explanation
-            .spots
-            .iter_mut()
-            .zip(logits.chunks(repeats))
-            .zip(rows.chunks(repeats * inputs.width()))
+        for (spot, logits, rows) in
+            izip!(&mut spots, logits.chunks(repeats), rows.chunks(repeats * inputs.width()))
         {
             spot.probabilities =
                 std::array::from_fn(|sector| mean(logits.iter().map(|logits| probabilities(logits)[sector])));
@@ -142,8 +194,7 @@ impl<H: Host> Engine<H> {
             Target::Predicted => spot.predicted(),
             Target::Sector(sector) => sector,
         };
-        let targets: Vec<Sector> =
-            explanation.spots.iter().flat_map(|spot| vec![target_of(spot); repeats]).collect();
+        let targets: Vec<Sector> = spots.iter().flat_map(|spot| vec![target_of(spot); repeats]).collect();
         let counts = |&at: &usize| {
             repeats == 1 || matches!(target, Target::Sector(_)) || predicted(&logits[at]) == targets[at]
         };
@@ -153,43 +204,19 @@ impl<H: Host> Engine<H> {
 
         for &method in methods {
             let (_, maps) = self.maps(&explainer, method, &rows, &targets).await?;
-            explanation
-                .spots
+            spots
                 .iter_mut()
                 .zip(&counted)
                 .for_each(|(spot, counted)| spot.saliency.extend(mean_map(&maps, counted)));
         }
-        if *by_filter && methods.contains(&Method::DeepTaylor) && !targets.is_empty() {
+        if *by_filter && methods.contains(&Method::DeepTaylor) {
             for maps in explainer.filter_shares(&rows, &targets).await? {
-                explanation
-                    .spots
+                spots
                     .iter_mut()
                     .zip(&counted)
                     .for_each(|(spot, counted)| spot.filter_shares.extend(mean_map(&maps, counted)));
             }
         }
-        Ok(explanation)
-    }
-
-    pub(super) async fn tabulate(&self, Tabulate { member, explain }: &Tabulate) -> Result<Arrays, Failure> {
-        let front_end =
-            explain.as_ref().map_or(Preset::Quick.recipe().front_end, |(model, _)| model.recipe.front_end);
-        let inputs = self.fresh_inputs(member, front_end).await?;
-        let directions = inputs.listener.directions.clone();
-        let all: Vec<usize> = (0..directions.len()).collect();
-        let Some((model, method)) = explain else {
-            let spectra = all
-                .iter()
-                .flat_map(|&index| inputs.listener.near_ear_first(index))
-                .collect::<Vec<_>>()
-                .concat();
-            return Ok(Arrays { directions, spectra, ..Arrays::default() });
-        };
-        let rows = received(model, &inputs, &all, &Hearing::default(), &mut bursts_for(&member.hash));
-        let started_s = self.host.now_s();
-        let mapped = self.mapped(model, *method, rows, sectors_of(&inputs, &all)).await?;
-        let explain_s = self.host.now_s() - started_s;
-        let spectra = mapped.rows.chunks(inputs.width()).flat_map(by_ear).collect::<Vec<_>>().concat();
-        Ok(Arrays { directions, spectra, logits: mapped.logits, saliency: mapped.maps, explain_s })
+        Ok(spots)
     }
 }

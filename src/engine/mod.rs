@@ -7,6 +7,7 @@ mod opening;
 mod scoring;
 mod sources;
 mod surveys;
+mod tabulating;
 mod training;
 mod trial;
 
@@ -38,6 +39,7 @@ pub struct Engine<H> {
     pub host: H,
     device: Device,
     recent: RefCell<sources::Recent>,
+    explained: Cell<Option<explaining::Explained>>,
     /// When the engine last let messages in, and when it last reported progress.
     breathed_s: Cell<f64>,
     reported_s: Cell<f64>,
@@ -52,6 +54,7 @@ impl<H: Host> Engine<H> {
             host,
             device,
             recent: RefCell::default(),
+            explained: Cell::default(),
             breathed_s: Cell::new(0.0),
             reported_s: Cell::new(0.0),
         }

@@ -27,7 +27,8 @@ impl<H: Host> Engine<H> {
             cache = Some(self.host.keep(&encode(&listener)));
         } else {
             self.host.emit(Event::Notice(
-                "These files outgrow the memory budget, so some will be read again whenever they are used.".into(),
+                "These files outgrow the memory budget, so some will be read again whenever they are used."
+                    .into(),
             ));
         }
         Ok(Opened::Recording { hash, report: Box::new(report), cache })

@@ -9,7 +9,7 @@ use crate::spectra::{FrontEnd, Inputs, Listener};
 use std::rc::Rc;
 
 /// A file's hash, and how it is repaired.
-type Key = (String, Repairs);
+pub type Key = (String, Repairs);
 
 #[derive(Default)]
 pub struct Recent {
@@ -32,7 +32,7 @@ impl Recent {
     }
 }
 
-fn key(member: &Member) -> Key {
+pub fn key(member: &Member) -> Key {
     (member.hash.clone(), member.repairs)
 }
 
@@ -57,7 +57,9 @@ impl<H: Host> Engine<H> {
         let key = key(member);
         let held = self.recent.borrow().held.iter().find(|(held, _)| *held == key).map(|held| held.1.clone());
         // The browser may have dropped the cache under memory pressure; the file is still there.
-        if let Some(listener) = held.or_else(|| decode(&self.host.read(member.cache?, 0..u64::MAX).ok()?).ok()) {
+        if let Some(listener) =
+            held.or_else(|| decode(&self.host.read(member.cache?, 0..u64::MAX).ok()?).ok())
+        {
             return Ok(listener);
         }
         let listener = self.examined(member).await?.listener.clone();

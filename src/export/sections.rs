@@ -94,9 +94,10 @@ pub fn study_blocks(
     let (study, look) = (results.study, Look::default());
     let seeds: Vec<String> = study.seeds.iter().map(u64::to_string).collect();
     let design = format!(
-        "The study used {} files of {}, with seed(s) {}{}. De Rus's Combined models trained on a tenth of each database's training directions. Software: Pinnascope {}.",
+        "The study used {} files of {}, with {} {}{}. De Rus's Combined models trained on a tenth of each database's training directions. Software: Pinnascope {}.",
         study.files.len(),
         study.cohorts().join("; "),
+        if seeds.len() == 1 { "seed" } else { "seeds" },
         seeds.join(", "),
         if study.cross_validate { " and ten validation folds" } else { "" },
         env!("CARGO_PKG_VERSION"),

@@ -1,3 +1,4 @@
+use crate::wording::counted;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -69,10 +70,10 @@ impl fmt::Display for Finding {
                 "The header gives the wrong sampling rate, {header_hz} Hz: these LISTEN files hold {true_hz} Hz samples, and by default are read so."
             ),
             Self::InvalidRows { count } => format!(
-                "{count} direction(s) hold invalid numbers or were never written. By default they are dropped; measure them again to fill the gaps."
+                "The numbers are invalid, or were never written, in {}. By default such directions are dropped; measure them again to fill the gaps.", counted(count, "direction")
             ),
             Self::SilentRows { count } => {
-                format!("{count} direction(s) are silent. By default they are dropped; measure them again to fill the gaps.")
+                format!("The responses are silent in {}. By default such directions are dropped; measure them again to fill the gaps.", counted(count, "direction"))
             }
             Self::SeveralRadii { distances_m } => format!(
                 "The sphere was measured at {} distances. By default the farthest is used; you can choose another.",

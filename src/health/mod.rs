@@ -55,9 +55,11 @@ impl Report {
         self.findings.contains(&Finding::Unfamiliar)
     }
 
-    pub fn verdict(&self) -> &'static str {
+    pub fn verdict(&self, repairs: &Repairs) -> &'static str {
         if !self.fit_for_training() {
             "You can look at this file, but it cannot show elevation cues as it is, so it is left out of training and scores."
+        } else if self.findings.iter().any(|finding| repairs.leave(finding)) {
+            "A repair is switched off, so this file is used with its fault. Its maps and scores may be wrong."
         } else if self.is_unfamiliar() {
             "This file loads, but does not behave like a human head. Check the measurement before you rely on its maps."
         } else if self.findings.is_empty() {

@@ -1,4 +1,4 @@
-use super::acoustics::onset;
+use super::{Finding, acoustics::onset};
 use crate::sofa::Responses;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
@@ -16,6 +16,19 @@ pub struct Repairs {
     pub distance_m: Option<f64>,
     /// Keeps this long after the direct sound.
     pub window_ms: Option<f32>,
+}
+
+impl Repairs {
+    /// Whether these choices leave a fault that the default would repair.
+    pub(super) fn leave(&self, finding: &Finding) -> bool {
+        match finding {
+            Finding::WrongRate { .. } => self.trust_header_rate,
+            Finding::InvalidRows { .. } | Finding::SilentRows { .. } => self.keep_empty_rows,
+            Finding::LeftRightReversed => self.sides == Sides::AsWritten,
+            Finding::BandLimited { .. } => self.keep_whole_band,
+            _ => false,
+        }
+    }
 }
 
 /// What to do when left and right are reversed. Levels cannot tell the two faults apart.

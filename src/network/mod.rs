@@ -51,7 +51,7 @@ impl Network {
                 let by_ear = activations.reshape([batch / 2, 2, length, channels]);
                 by_ear.swap_dims(1, 2).reshape([batch / 2, length, 2 * channels])
             }
-            Step::Average => activations.mean_dim(1),
+            Step::Average => kernels::average(activations),
         }
     }
 }

@@ -1,3 +1,4 @@
+use crate::wording::counted;
 use serde::{Deserialize, Serialize};
 
 /// Why a file did not load. Each message gives the cause, then the remedy.
@@ -48,7 +49,8 @@ pub enum Refusal {
     )]
     DataType { found: String },
     #[error(
-        "The file has {found} receiver(s), but an HRTF needs exactly two ears. Export the left and right ear only."
+        "The file has {}, but an HRTF needs exactly two ears. Export the left and right ear only.",
+        counted(found, "receiver")
     )]
     ReceiverCount { found: u64 },
     #[error(

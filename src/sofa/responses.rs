@@ -2,6 +2,7 @@
 
 use super::container::{read_all, read_small};
 use super::{Attributes, Dataset, Hdf5, Refusal, Responses, limits, transfer_functions};
+use crate::wording::counted;
 
 /// The declared shape of the data, checked against the limits.
 pub struct Layout {
@@ -39,7 +40,7 @@ impl Layout {
             [_, _, _, _] => {
                 return Err(unusable("several emitters or spherical harmonics for each measurement"));
             }
-            _ => return Err(unusable(&format!("an array of {} dimension(s)", dataset.shape.len()))),
+            _ => return Err(unusable(&format!("an array of {}", counted(dataset.shape.len(), "dimension")))),
         };
         if receivers != 2 {
             return Err(Refusal::ReceiverCount { found: receivers });

@@ -108,7 +108,7 @@ test("a version 1 project opens whole, and a newer one is refused", async (t) =>
   await app.load([newer], "from a newer Pinnascope");
   await app.load([sample("project.zip")], "The project is open");
   await app.go("Data");
-  await app.sees("names 6 file(s) that are not loaded");
+  await app.sees("is missing 6 files");
   const saved = unzipSync((await app.download(app.button("Save project"))).bytes);
   assert.deepEqual(saved, items);
 });
@@ -119,7 +119,7 @@ test("a project's corrections find their files again", async (t) => {
   await first.redraws("level-difference", () => first.choose("Repair", "Leave it as written"));
   const { path } = await first.download(first.button("Save project"));
   const second = await open(t, { fragment: "view=data" });
-  await second.load([path], "names 1 SOFA file(s)");
+  await second.load([path], "is missing 1 SOFA file:");
   await second.go("Data");
   await second.load([fixture("kinds/left-right-reversed.sofa")], "Health of");
   // The file is read a second time, with its repair, and the reference ear arrives by itself.

@@ -14,6 +14,7 @@ function weights(bytes) {
 for (const [preset, people] of [
   ["de-rus-optimized", 3],
   ["quick", 4],
+  ["thuillier-wb", 3],
   ["thuillier-hp", 3],
 ]) {
   test(`${preset} learns the same weights on WebGPU as on the CPU`, async () => {

@@ -4,7 +4,7 @@ use crate::support::{assert_close, noise, seeded};
 use burn::tensor::module::{conv1d, max_pool1d};
 use burn::tensor::ops::{ConvOptions, MaxPoolOptions};
 use burn::tensor::{Device, Tensor, activation};
-use pinnascope::network::kernels::{AdamStep, adam, convolve, cross_entropy, draw, gather};
+use pinnascope::network::kernels::{AdamStep, adam, average, convolve, cross_entropy, draw, gather};
 use pinnascope::network::{read, upload};
 use pinnascope::recipe::Convolution;
 use proptest::prelude::*;
@@ -100,6 +100,23 @@ proptest! {
         channels in 2..5usize, filters in 2..5usize, taps in 13..17usize, pool: bool, seed in 0..1000u64,
     ) {
         compare(Convolution { pool, ..layer(length, 8 * channels, 8 * filters, taps) }, 13, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn averages_match_stock_burn(shape in [1..5usize, 1..40usize, 1..9usize], seed in 0..1000u64) {
+        let device = Device::flex();
+        let results = [average, |input: Tensor<3>| input.mean_dim(1)].map(|operation| {
+            let input = upload(noise(seed, shape.iter().product()), shape, &device).autodiff().require_grad();
+            let output = operation(input.clone());
+            let weights = upload(noise(seed + 1, shape[0] * shape[2]), output.dims(), &device);
+            let gradient = input.grad(&(output.clone() * weights).sum().backward()).unwrap();
+            [values(output.inner()), values(gradient)].concat()
+        });
+        assert_close(&results[0], &results[1], 1e-6);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The library's tests, as one binary so that Burn is linked once.
 
 mod audio;
+mod caches;
 mod corpus;
 mod exports;
 mod formats;

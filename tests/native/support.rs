@@ -90,12 +90,11 @@ impl Bench {
     }
 
     pub fn entry(&self, path: &str, origin: Origin) -> Entry {
-        let outcome =
-            self.ask(Open { origin, repairs: Default::default(), cache_bytes: u64::MAX, alone: false }).map(|opened| {
-                match opened {
-                    Opened::Recording { hash, report, cache } => Reading::new(path, hash, *report, cache),
-                    _ => panic!("{path} is a zip"),
-                }
+        let outcome = self
+            .ask(Open { origin, repairs: Default::default(), cache_bytes: u64::MAX, alone: false })
+            .map(|opened| match opened {
+                Opened::Recording { hash, report, cache } => Reading::new(path, hash, *report, cache),
+                _ => panic!("{path} is a zip"),
             });
         Entry {
             id: 0,

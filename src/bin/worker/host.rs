@@ -1,5 +1,5 @@
-use crate::{given::Given, hdf5};
 use crate::wire::{Blobs, blob_of, fresh_handle, pack};
+use crate::{given::Given, hdf5};
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use gloo_timers::future::TimeoutFuture;

@@ -69,14 +69,15 @@ pub fn sphere(
     let to_dot = |index: usize| {
         let ((direction, answer), truth) = (answers[index], Sector::of(answers[index].0));
         let (at, visible) = view.project(direction.vector());
-        let wrong = if answer == truth { String::new() } else { format!(", taken for {}", answer.name()) };
-        let label = format!(
-            "{} ({:.0}°, {:.0}°){wrong}",
-            truth.name(),
-            direction.lateral_deg(),
-            direction.polar_deg()
-        );
-        visible.then_some(Dot { at, colour: Colour::Sector(truth), radius, hollow: answer != truth, label })
+        visible.then(|| {
+            let wrong =
+                if answer == truth { String::new() } else { format!(", taken for {}", answer.name()) };
+            // Whole numbers print many times faster than rounded floats, and this runs on every frame of a drag.
+            let [lateral, polar] =
+                [direction.lateral_deg(), direction.polar_deg()].map(|angle| angle.round() as i32);
+            let label = format!("{} ({lateral}°, {polar}°){wrong}", truth.name());
+            Dot { at, colour: Colour::Sector(truth), radius, hollow: answer != truth, label }
+        })
     };
     let outline =
         (0..=72).map(|step| (step as f32 * 5.0).to_radians()).map(|angle| [angle.cos(), angle.sin()]);

@@ -3,6 +3,7 @@
 use super::{Differentiable, Kernels};
 use crate::recipe::Convolution;
 use burn::backend::{TensorMetadata, tensor::FloatTensor};
+use burn::tensor::Shape;
 use burn_autodiff::checkpoint::{base::Checkpointer, strategy::CheckpointStrategy};
 use burn_autodiff::ops::{Backward, Ops, OpsKind, unary};
 use burn_autodiff::{Autodiff, grads::Gradients};
@@ -34,6 +35,21 @@ impl<B: Kernels> Backward<B, 2> for Convolve {
 }
 
 #[derive(Debug)]
+struct Average;
+
+impl<B: Kernels> Backward<B, 1> for Average {
+    /// Of the input.
+    type State = Shape;
+
+    fn backward(self, ops: Ops<Self::State, 1>, all: &mut Gradients, _: &mut Checkpointer) {
+        let positions = ops.state[1] as f32;
+        unary::<B, _>(ops.parents, ops.node, all, |gradient| {
+            B::float_expand(B::float_div_scalar(gradient, positions.into()), ops.state)
+        });
+    }
+}
+
+#[derive(Debug)]
 struct CrossEntropy;
 
 impl<B: Kernels> Backward<B, 1> for CrossEntropy {
@@ -58,6 +74,14 @@ impl<B: Kernels, C: CheckpointStrategy> Differentiable for Autodiff<B, C> {
                 step.finish((memo, parameters.is_tracked().then(|| parameters.clone())), output)
             }
             OpsKind::UnTracked(step) => step.finish(forward(false).0),
+        }
+    }
+
+    fn average(activations: FloatTensor<Self>) -> FloatTensor<Self> {
+        let (shape, means) = (activations.shape(), B::average(activations.primitive().clone()));
+        match Average.prepare::<C>([activations.node()]).compute_bound().stateful() {
+            OpsKind::Tracked(step) => step.finish(shape, means),
+            OpsKind::UnTracked(step) => step.finish(means),
         }
     }
 

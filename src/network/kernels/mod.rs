@@ -84,6 +84,7 @@ pub trait Differentiable: Backend {
         parameters: FloatTensor<Self>,
         layer: Convolution,
     ) -> FloatTensor<Self>;
+    fn average(activations: FloatTensor<Self>) -> FloatTensor<Self>;
     fn cross_entropy(logits: FloatTensor<Self>, targets: FloatTensor<Self>) -> FloatTensor<Self>;
 }
 
@@ -107,6 +108,10 @@ impl<B: Kernels> Differentiable for B {
         B::forward(input, parameters, layer, false).0
     }
 
+    fn average(activations: FloatTensor<B>) -> FloatTensor<B> {
+        B::float_mean_dim(activations, 1)
+    }
+
     fn cross_entropy(logits: FloatTensor<B>, targets: FloatTensor<B>) -> FloatTensor<B> {
         let [losses, _] = B::losses_and_slopes(logits, targets);
         losses
@@ -122,6 +127,11 @@ pub fn convolve(input: Tensor<3>, parameters: Tensor<1>, layer: Convolution) -> 
         parameters.into_dispatch(),
         layer,
     ))
+}
+
+/// The mean over positions. Burn's own takes twice the dispatches on its way back.
+pub fn average(activations: Tensor<3>) -> Tensor<3> {
+    Tensor::from_dispatch(<Dispatch as Differentiable>::average(activations.into_dispatch()))
 }
 
 /// Each sample's share of the batch's mean cross-entropy, as batch × 1. Their sum is the loss, and

@@ -1,5 +1,6 @@
 use pinnascope::corpus::{Entry, Member, People, Role, Split, SplitError, SplitRule, group};
 use pinnascope::project::{FileRecord, name_for};
+use pinnascope::wording::counted;
 use std::{collections::BTreeMap, rc::Rc};
 
 /// The user's files, and what follows from them.
@@ -59,14 +60,12 @@ impl Library {
     /// For the header.
     pub fn summary(&self) -> String {
         use itertools::Itertools;
-        let people = self.members.iter().map(|member| &member.person).unique().count();
+        let people = counted(self.members.iter().map(|member| &member.person).unique().count(), "person");
         match self.members.iter().map(|member| &member.database).unique().collect_vec()[..] {
             [] => "no files".into(),
-            [only] if only == pinnascope::corpus::LOOSE => {
-                format!("{people} {}", if people == 1 { "person" } else { "people" })
-            }
-            [only] => format!("{people} {} of {only}", if people == 1 { "person" } else { "people" }),
-            ref several => format!("{people} people in {} databases", several.len()),
+            [only] if only == pinnascope::corpus::LOOSE => people,
+            [only] => format!("{people} of {only}"),
+            ref several => format!("{people} in {} databases", several.len()),
         }
     }
 }

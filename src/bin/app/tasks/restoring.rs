@@ -8,6 +8,7 @@ use crate::workers::Stop;
 use pinnascope::corpus::Entry;
 use pinnascope::project::{FileRecord, MANIFEST, Notes, RoleRecord, Settings};
 use pinnascope::study::{RunResult, Study};
+use pinnascope::wording::counted;
 use std::{collections::BTreeMap, rc::Rc};
 use web_sys::Blob;
 
@@ -33,7 +34,8 @@ pub async fn open_project(items: Vec<Named>) -> Result<(), Stop> {
     match state::current().library.awaited.len() {
         0 => state::inform("The project is open."),
         count => state::inform(format!(
-            "The project is open. It names {count} SOFA file(s) that are not loaded: drop them, and their corrections will be applied."
+            "The project is open. It is missing {}: drop what is missing, and its corrections will be applied.",
+            counted(count, "SOFA file")
         )),
     }
     state::update(|state| state.route.view = View::Train);

@@ -79,9 +79,11 @@ pub async fn bundled_model() -> Result<KeptModel, Stop> {
 
 async fn bundled_ear() -> Result<(), Stop> {
     let origin = Origin::Extracted(blobs::add(bundled("kemar.zip").await?));
-    let opened =
-        workers::glance(Open { origin, repairs: Default::default(), cache_bytes: u64::MAX, alone: false }, || true)
-            .await??;
+    let opened = workers::glance(
+        Open { origin, repairs: Default::default(), cache_bytes: u64::MAX, alone: false },
+        || true,
+    )
+    .await??;
     let Opened::Recording { hash, report, cache } = opened else {
         unreachable!("an extracted ear is one recording")
     };

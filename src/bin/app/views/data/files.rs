@@ -9,6 +9,7 @@ use itertools::Itertools;
 use pinnascope::corpus::{Entry, Member, Role, Split};
 use pinnascope::health::Status;
 use pinnascope::table::Table;
+use pinnascope::wording::counted;
 use std::collections::BTreeMap;
 use yew::prelude::*;
 
@@ -129,8 +130,8 @@ pub fn Files() -> Html {
     let count =
         |status: Status| library.entries.iter().filter(|entry| entry.status() == Some(status)).count();
     let tally = format!(
-        "{} files: {} ok, {} with a warning, {} refused. {}.",
-        library.entries.len(),
+        "{}: {} ok, {} with a warning, {} refused. {}.",
+        counted(library.entries.len(), "file"),
         count(Status::Ok),
         count(Status::Warning),
         count(Status::Refused),

@@ -50,7 +50,10 @@ pub fn Health() -> Html {
                 .chain(whole)
                 .chain(responses.into_iter().flatten());
             // Keys keep each figure on its own canvas when the responses come and go.
-            let tile = |figure: Figure| html! { <FigureView key={&*figure.name} figure={Rc::new(figure.clone())} /> };
+            let tile = |figure: Figure| {
+                let key = figure.name.clone();
+                html! { <FigureView {key} figure={Rc::new(figure)} /> }
+            };
             html! { <div class="tiles">{for all.map(tile)}</div> }
         }
         Some(Err(reason)) => placeholder(reason),
@@ -81,9 +84,8 @@ pub fn Health() -> Html {
         .iter()
         .filter(|(_, text)| !text.is_empty())
         .map(|(name, text)| vec![name.clone(), text.clone()]);
-    let metadata = std::rc::Rc::new(
-        Table::new("metadata", "As the file states it", ["Attribute", "Text"]).with_rows(rows),
-    );
+    let metadata =
+        Rc::new(Table::new("metadata", "As the file states it", ["Attribute", "Text"]).with_rows(rows));
     let licence =
         Some(report.attributes.get("License")).filter(|text| !text.is_empty()).unwrap_or("not stated");
     html! {
@@ -93,7 +95,7 @@ pub fn Health() -> Html {
                 {link("See its maps", &state.route, |route| (route.view, route.listener) = (View::Explore, Some(Library::short_hash(&member.hash))))}
                 {button("Close", || state::update(|state| state.route.file = None))}
             </div>
-            <p class="reading">{status_chip(file.status())}{" "}{report.verdict()}</p>
+            <p class="reading">{status_chip(file.status())}{" "}{report.verdict(&member.repairs)}</p>
             <ul class="findings">{for report.findings.iter().map(|found| corrections::finding(file, found))}</ul>
             {hint(facts)}
             {corrections::placing(file, member)}

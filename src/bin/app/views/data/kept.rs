@@ -5,6 +5,7 @@ use crate::components::{card, hint};
 use crate::state::State;
 use crate::tasks::{exports, keeping};
 use itertools::Itertools;
+use pinnascope::wording::counted;
 use yew::prelude::*;
 
 /// Each kind of stored item, and how its names start.
@@ -59,7 +60,7 @@ pub fn kept(state: &State) -> Html {
                 {hint("What you delete here stays open in this tab until you reload it.")}
             }
             if !awaited.is_empty() {
-                <p class="flag">{format!("The project names {} file(s) that are not loaded, such as {}. Drop them to go on.", awaited.len(), awaited.iter().take(3).map(|record| &record.path).join(", "))}</p>
+                <p class="flag">{format!("The project is missing {}, such as {}. Drop what is missing to go on.", counted(awaited.len(), "file"), awaited.iter().take(3).map(|record| &record.path).join(", "))}</p>
                 {button("Forget those files", forget_awaited)}
             }
             <div class="row">

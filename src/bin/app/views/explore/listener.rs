@@ -10,6 +10,7 @@ use pinnascope::geometry::SECTORS;
 use pinnascope::maps::Assessment;
 use pinnascope::scores::{Score, rank};
 use pinnascope::study::tables;
+use pinnascope::wording::counted;
 use yew::prelude::*;
 
 pub fn listener(state: &State, assessment: Option<&Assessment>) -> Option<Html> {
@@ -49,7 +50,7 @@ pub fn listener(state: &State, assessment: Option<&Assessment>) -> Option<Html> 
     };
     let sectors = own.sectors_present().count();
     let partly = if sectors < SECTORS {
-        format!(", on the {sectors} sector(s) that were measured")
+        format!(", on the {} measured", counted(sectors, "sector"))
     } else {
         String::new()
     };

@@ -9,6 +9,7 @@ use crate::views::explore::chosen::sound_choices;
 use pinnascope::audio::{Condition, GameTrial, confusions, trial_table};
 use pinnascope::figure::charts::scores;
 use pinnascope::geometry::Sector;
+use pinnascope::wording::counted;
 use yew::prelude::*;
 
 fn tally(trials: &[GameTrial]) -> Html {
@@ -17,7 +18,7 @@ fn tally(trials: &[GameTrial]) -> Html {
         let named = |who: &str, confusion: &pinnascope::scores::Confusion| {
             format!("{who}: {:.0}% right", 100.0 * (1.0 - confusion.error_rate()))
         };
-        let title = format!("{}, {} trial(s)", condition.title(), own.total());
+        let title = format!("{}, {}", condition.title(), counted(own.total(), "trial"));
         let matrices = [(named("You", &own), &own), (named("The network", &network), &network)];
         (own.total() > 0)
             .then(|| figure(scores::confusions(&format!("game-{}", index + 1), &title, &matrices)))

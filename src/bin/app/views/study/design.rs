@@ -11,6 +11,7 @@ use itertools::Itertools;
 use pinnascope::document::Document;
 use pinnascope::recipe::Preset;
 use pinnascope::study::Study;
+use pinnascope::wording::counted;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -57,10 +58,10 @@ pub(super) fn Design(StudyProps { study }: &StudyProps) -> Html {
     let saved = (state.saved_studies.len() > 1).then(|| {
         let describe = |study: &Study| {
             format!(
-                "{} on {}, {} seed(s)",
+                "{} on {}, {}",
                 study.arms().iter().filter(|arm| !arm.is_baseline).map(|arm| &arm.title).join(" + "),
                 study.databases().join(", "),
-                study.seeds.len()
+                counted(study.seeds.len(), "seed")
             )
         };
         let options = state.saved_studies.values().map(|saved| (saved.clone(), describe(saved)));

@@ -6,6 +6,7 @@ use crate::workers::{glance, pool};
 use itertools::Itertools;
 use pinnascope::protocol::TryDevice;
 use pinnascope::recipe::Recipe;
+use pinnascope::wording::counted;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -45,10 +46,11 @@ pub(super) fn Estimate(StudyProps { study }: &StudyProps) -> Html {
             Ok::<_, String>(match seconds.sum::<Option<f32>>() {
                 _ if left.is_empty() => format!("All {} runs have finished.", runs.len()),
                 Some(seconds) => format!(
-                    "{} of {} runs are left: about {} on {workers} core(s), or less where training stops early. Finished runs are kept, so you can stop and go on later.",
+                    "{} of {} runs are left: about {} on {}, or less where training stops early. Finished runs are kept, so you can stop and go on later.",
                     left.len(),
                     runs.len(),
-                    duration(seconds / workers as f32)
+                    duration(seconds / workers as f32),
+                    counted(workers, "core")
                 ),
                 None => format!("{} of {} runs are left. Timing this machine…", left.len(), runs.len()),
             })
