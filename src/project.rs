@@ -78,6 +78,18 @@ impl Notes {
         self.checks.iter().find(|result| (result.check, result.method) == (check, method))
     }
 
+    /// Takes from other notes on the same model whatever these lack.
+    pub fn fill_from(&mut self, other: &Self) {
+        if self.scores.is_empty() {
+            self.scores.clone_from(&other.scores);
+        }
+        if self.history.losses.is_empty() {
+            self.history.clone_from(&other.history);
+        }
+        let lacking = other.checks.iter().filter(|result| self.check(result.check, result.method).is_none());
+        self.checks.append(&mut lacking.cloned().collect());
+    }
+
     /// Replaces earlier results of the same check and method.
     pub fn add_checks(&mut self, results: Vec<CheckResult>) {
         self.checks

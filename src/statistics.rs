@@ -74,9 +74,13 @@ impl Estimate {
         let mut random = random::stream(0, "bootstrap");
         let mut draw =
             |_| statistic(&units.iter().filter_map(|_| units.choose(&mut random)).collect::<Vec<_>>());
-        let draws: Vec<f32> = (0..DRAWS).map(&mut draw).collect();
+        Self::among(statistic(&units.iter().collect::<Vec<_>>()), (0..DRAWS).map(&mut draw).collect())
+    }
+
+    /// With the middle 95% of a bootstrap's draws.
+    pub fn among(value: f32, draws: Vec<f32>) -> Self {
         let [low, high] = [0.025, 0.975].map(|share| quantile(draws.iter().copied(), share));
-        Self { value: statistic(&units.iter().collect::<Vec<_>>()), low, high }
+        Self { value, low, high }
     }
 
     pub fn of_mean(values: &[f32]) -> Self {

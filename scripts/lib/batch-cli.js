@@ -67,6 +67,7 @@ async function main() {
   if (!allowed || !values.out || paths.length === 0) throw new Error(USAGE);
   const stray = Object.keys(values).find((name) => name !== "out" && !allowed.includes(name));
   if (stray) throw new Error(`${command} takes no --${stray}.\n\n${USAGE}`);
+  if (values.preset && values.recipe) throw new Error("Give --preset or --recipe, not both.");
 
   const options = {
     preset: values.preset,

@@ -4,7 +4,7 @@ import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync } fro
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { launch } from "./browser.js";
-import { sofaFilesIn } from "./paths.js";
+import { oneFile, sofaFilesIn } from "./paths.js";
 import { SITE, serve } from "./server.js";
 
 /**
@@ -65,7 +65,7 @@ export async function runBatch({
   const inputs = [
     ...paths.flatMap(sofaFilesIn).map((file) => ({ ...file, part: "data" })),
     ...tests.flatMap((path, test) => sofaFilesIn(path).map((file) => ({ ...file, part: { test } }))),
-    ...documents.flatMap(sofaFilesIn).map((file) => ({ ...file, part: "document" })),
+    ...documents.map((path) => ({ ...oneFile(path), part: "document" })),
     ...finished.map((name) => ({ disk: join(runs, name), path: `runs/${name}`, part: "finished" })),
   ];
   mkdirSync(out, { recursive: true });
@@ -79,7 +79,9 @@ export async function runBatch({
     await page.exposeFunction("log", log);
     await watch?.(page);
     await page.goto(`${server.url}#batch`);
-    await page.locator("#batch-files").setInputFiles(
+    const picker = page.locator("#batch-files");
+    await picker.waitFor({ timeout: 120_000 });
+    await picker.setInputFiles(
       inputs.map((input) => input.disk),
       { timeout: 0 },
     );

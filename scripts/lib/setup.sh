@@ -4,6 +4,7 @@
 set -euo pipefail
 ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)"
 CACHE="${PINNASCOPE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pinnascope}"
+[[ "$CACHE" = /* ]] || CACHE="$PWD/$CACHE"
 RUST_VERSION=1.96.0
 WASM=wasm32-unknown-unknown
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$CACHE/target}"
@@ -20,14 +21,16 @@ missing() {
   exit 1
 }
 
-# Installs a Debian package where that needs no password, and otherwise says how to.
+# Installs a Debian package where that needs no password.
+from_debian() {
+  [ "$(id -u)" = 0 ] && have apt-get && apt-get update -qq &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$1" >/dev/null
+}
+
 need_package() {
   local program="$1" package="$2"
-  have "$program" && return
-  if [ "$(id -u)" = 0 ] && have apt-get; then
-    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$package" >/dev/null
-  fi
-  have "$program" || missing "$program is missing: install it, for example with \"sudo apt install $package\"."
+  have "$program" || from_debian "$package" ||
+    missing "$program is missing: install it, for example with \"sudo apt install $package\"."
 }
 
 need_node() {
@@ -86,6 +89,7 @@ need_python() {
   local requirements="$ROOT/tests/requirements.txt" environment="$CACHE/python"
   need_package python3 python3-venv
   if ! cmp -s "$requirements" "$environment/.installed"; then
+    python3 -c "import ensurepip" 2>/dev/null || from_debian python3-venv || true
     python3 -m venv "$environment" ||
       missing "Python's venv is missing: install it, for example with \"sudo apt install python3-venv\"."
     "$environment/bin/pip" install --quiet --disable-pip-version-check -r "$requirements" >&2

@@ -54,6 +54,7 @@ pub fn recognise(path: &str, attributes: &Attributes) -> Option<Known> {
         |patterns: &&Patterns| patterns.file.as_ref().is_some_and(|file| file.is_match(file_name));
     let named_by_folder = |patterns: &&Patterns| {
         label.is_empty()
+            && !patterns.database.subject.is_empty()
             && patterns.subject.is_match(file_name)
             && folders.split('/').any(|folder| patterns.label.is_match(folder))
     };

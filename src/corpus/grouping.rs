@@ -70,11 +70,8 @@ pub fn group<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Member> {
         for key in keys.into_iter().flatten() {
             heads.join(index, *first_with.entry(key).or_insert(index));
         }
-        if let Some(twin) =
-            members[..index].iter().position(|earlier| earlier.likeness.matches(&member.likeness))
-        {
-            heads.join(index, twin);
-        }
+        let twins = (0..index).filter(|&earlier| members[earlier].likeness.matches(&member.likeness));
+        twins.for_each(|twin| heads.join(index, twin));
     }
 
     // A head takes the user's name for it, else the catalogue's, else the first in the alphabet.
@@ -122,7 +119,8 @@ fn member(entry: &Entry, reading: &Reading, files_under: &BTreeMap<&str, usize>)
         dummy_head: known.is_some_and(|known| known.dummy_head),
         included: entry.is_included(),
         sector_counts: reading.report.sector_counts,
-        likeness: reading.report.likeness.clone(),
+        // Simulated people are no copies of each other, although with few parts they sound alike.
+        likeness: entry.origin.handle().map(|_| reading.report.likeness.clone()).unwrap_or_default(),
     }
 }
 

@@ -22,6 +22,7 @@ impl Role {
 
 /// How many people are held out of each database.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SplitRule {
     /// One person in this many is a test person. One in ten is always a validation person.
     pub test_one_in: u32,
@@ -37,6 +38,10 @@ pub enum SplitError {
     TooFewPeople(usize),
     #[error("The split leaves nobody for {0}. Give someone that role in the Data view.")]
     EmptyRole(&'static str),
+    #[error(
+        "The split leaves nobody of {0} for {1}. Add more of its people, or give one of them that role in the Data view."
+    )]
+    NobodyIn(String, &'static str),
 }
 
 /// The role of each person. Having one role each is what keeps anyone from being on two sides.

@@ -22,7 +22,7 @@ const DIRECTIONS: usize = 1200;
 
 /// The recipe with its training cut to what someone will wait for.
 fn shortened(recipe: &Recipe, train: &[Member]) -> Recipe {
-    const MOST_SAMPLES: u64 = 400_000;
+    const MOST_SAMPLES: u64 = Check::MOST_SAMPLES;
     let most_epochs = MOST_SAMPLES.div_ceil(memory::rows_wanted(recipe, train).max(1) as u64) as u32;
     let schedule = match recipe.schedule {
         Schedule::OneCycle { samples, pooled_samples } => Schedule::OneCycle {

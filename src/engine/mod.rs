@@ -1,6 +1,7 @@
 //! Carries out commands. It reaches the outside only through [`Host`], and keeps only caches.
 
 mod checks;
+mod describing;
 mod explaining;
 mod host;
 mod opening;

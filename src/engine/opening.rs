@@ -69,7 +69,11 @@ impl<H: Host> Engine<H> {
         let reader = Reader { host: &self.host, handle, position: 0 };
         let mut archive = Archive::open(BufReader::with_capacity(1 << 17, reader))?;
         let is_project = archive.contains(crate::project::MANIFEST);
-        let members = archive.members(if is_project { "" } else { ".sofa" })?;
+        let members = if is_project {
+            archive.members("", limits::PROJECT_ITEMS)
+        } else {
+            archive.members(".sofa", limits::FILES)
+        }?;
         let mut files = Vec::new();
         for (index, path) in &members {
             self.progress("Unpacking", files.len() as f32 / members.len() as f32, None).await;

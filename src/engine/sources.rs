@@ -2,9 +2,8 @@
 
 use super::{Engine, Failure, Host};
 use crate::corpus::Member;
-use crate::geometry::Nearest;
-use crate::health::{self, Details, Examined, Excerpt, Repairs};
-use crate::protocol::{Describe, Excerpts, decode};
+use crate::health::{self, Examined, Repairs};
+use crate::protocol::decode;
 use crate::spectra::{FrontEnd, Inputs, Listener};
 use std::rc::Rc;
 
@@ -37,7 +36,7 @@ pub fn key(member: &Member) -> Key {
 }
 
 impl<H: Host> Engine<H> {
-    async fn examined(&self, member: &Member) -> Result<Rc<Examined>, Failure> {
+    pub(super) async fn examined(&self, member: &Member) -> Result<Rc<Examined>, Failure> {
         let kept = self.recent.borrow_mut().examined.take().filter(|(kept, _)| *kept == key(member));
         let examined = match kept {
             Some((_, examined)) => examined,
@@ -93,18 +92,5 @@ impl<H: Host> Engine<H> {
         };
         self.recent.borrow_mut().inputs = Some((key(member), inputs.clone()));
         Ok(inputs)
-    }
-
-    pub(super) async fn describe(&self, request: &Describe) -> Result<Details, Failure> {
-        self.examined(&request.member)
-            .await
-            .map(|examined| Details::of(&examined.measurement, &examined.listener))
-    }
-
-    pub(super) async fn excerpts(&self, request: &Excerpts) -> Result<Vec<Excerpt>, Failure> {
-        let examined = self.examined(&request.member).await?;
-        let nearest = Nearest::new(&examined.listener.directions);
-        let points = request.directions.iter().filter_map(|direction| nearest.one(direction.vector(), 180.0));
-        Ok(points.map(|point| Excerpt::of(&examined.measurement, point)).collect())
     }
 }

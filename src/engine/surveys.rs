@@ -125,6 +125,7 @@ impl<H: Host> Engine<H> {
             ));
         }
         Ok(Comparison::new(
+            format!("{}, by {}", model.name(), method.title()),
             pairs[0].each_ref().map(|member| member.condition.clone()),
             front_end,
             band_end_hz,

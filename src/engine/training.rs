@@ -2,7 +2,7 @@
 
 use super::{Engine, Failure, Host};
 use crate::corpus::Member;
-use crate::geometry::thinned;
+use crate::geometry::{evenly, thinned};
 use crate::protocol::{Event, Train, Trained};
 use crate::random;
 use crate::recipe::{Schedule, memory};
@@ -39,11 +39,10 @@ impl<H: Host> Engine<H> {
         request: &Train,
         purpose: Purpose,
         members: &[Member],
-        share: f32,
         most_rows: usize,
     ) -> Result<Rows, Failure> {
-        let wanted = |directions: usize| (directions as f32 * share).ceil() as usize;
-        let counts: Vec<usize> = members.iter().map(|member| wanted(member.directions())).collect();
+        let counts: Vec<usize> =
+            members.iter().map(|member| memory::rows_of(&request.recipe, member)).collect();
         let most = memory::rows_for_each(&counts, most_rows);
         let (mut rows, width) = (Rows::default(), 2 * request.recipe.front_end.bins());
         let out_of_memory = |_| {
@@ -58,10 +57,14 @@ impl<H: Host> Engine<H> {
             self.progress("Preparing spectra", place as f32 / members.len() as f32, None).await;
             let inputs = self.inputs_for(purpose, member, request.recipe.front_end).await?;
             let directions = &inputs.listener.directions;
-            let kept = if share < 1.0 {
+            let kept = if request.recipe.share < 1.0 {
                 let mut random = random::stream(request.seed, &member.hash);
-                rand::seq::index::sample(&mut random, directions.len(), wanted(directions.len()).min(most))
-                    .into_vec()
+                rand::seq::index::sample(
+                    &mut random,
+                    directions.len(),
+                    counts[place].min(most).min(directions.len()),
+                )
+                .into_vec()
             } else {
                 thinned(directions, most)
             };
@@ -85,13 +88,20 @@ impl<H: Host> Engine<H> {
             )));
         }
         // A plateau schedule steers by validation; one cycle only plots it.
-        let most_validated = if let Schedule::Plateau { .. } = recipe.schedule { most_rows / 8 } else { 768 };
+        // It then takes few files, so that each keeps enough directions for all the sectors.
+        let (most_files, most_validated) = if let Schedule::Plateau { .. } = recipe.schedule {
+            (usize::MAX, most_rows / 8)
+        } else {
+            (24, 768)
+        };
+        let validators: Vec<Member> =
+            evenly(people.validation.len(), most_files).map(|at| people.validation[at].clone()).collect();
         let rows = [
-            self.rows(request, purpose, &people.train, recipe.share, most_rows).await?,
-            self.rows(request, purpose, &people.validation, recipe.share, most_validated).await?,
+            self.rows(request, purpose, &people.train, most_rows).await?,
+            self.rows(request, purpose, &validators, most_validated).await?,
         ];
         let mut trainer = Trainer::new(recipe, request.seed, people, rows, &self.device);
-        request.resume.iter().for_each(|checkpoint| trainer.restore(checkpoint));
+        request.resume.iter().try_for_each(|checkpoint| trainer.restore(checkpoint))?;
         Ok(trainer)
     }
 

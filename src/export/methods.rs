@@ -73,8 +73,15 @@ pub fn of_recipe(recipe: &Recipe) -> String {
     } else {
         ""
     };
+    let optimiser = if recipe.weight_decay > 0.0 { "AdamW" } else { "Adam" };
+    let share = if recipe.share < 1.0 {
+        format!(" A random {}% of each file's directions was used.", (1e3 * recipe.share).round() / 10.0)
+    } else {
+        String::new()
+    };
+    let tests = if let FrontEnd::Bursts(_) = recipe.front_end { " on white noise" } else { "" };
     format!(
-        "{}. {network} with {parameters} parameters learnt nine elevation sectors by Adam (rate {}, weight decay {}, batch {}) {schedule}. {sampling}{augmentation}. Each database was split by person, with one in {} held out for testing.",
+        "{}. {network} with {parameters} parameters learnt nine elevation sectors by {optimiser} (rate {}, weight decay {}, batch {}) {schedule}. {sampling}{augmentation}.{share} Each database was split by person, with one in {} held out for testing{tests}.",
         input(recipe),
         recipe.rate,
         recipe.weight_decay,

@@ -7,7 +7,7 @@ use crate::maps::Explanation;
 use crate::project::Notes;
 use crate::recipe::Model;
 use crate::scores::Score;
-use crate::study::{Comparison, Results, Survey, Training, tables};
+use crate::study::{Comparison, Results, Run, Survey, Training, tables};
 use crate::table::Table;
 
 /// The F1 of a model's test people, for each database.
@@ -93,8 +93,14 @@ pub fn study_blocks(
 ) -> Vec<Block> {
     let (study, look) = (results.study, Look::default());
     let seeds: Vec<String> = study.seeds.iter().map(u64::to_string).collect();
+    let is_thinned = |(run, _): &(Run, _)| run.recipe.share < results.arms[run.arm].recipe.share;
+    let tenth = if results.runs.iter().any(is_thinned) {
+        " De Rus's Combined models trained on a tenth of each database's training directions."
+    } else {
+        ""
+    };
     let design = format!(
-        "The study used {} files of {}, with {} {}{}. De Rus's Combined models trained on a tenth of each database's training directions. Software: Pinnascope {}.",
+        "The study used {} files of {}, with {} {}{}.{tenth} Software: Pinnascope {}.",
         study.files.len(),
         study.cohorts().join("; "),
         if seeds.len() == 1 { "seed" } else { "seeds" },

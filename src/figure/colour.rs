@@ -27,6 +27,11 @@ pub enum Colour {
     Exact(Rgb),
 }
 
+impl Colour {
+    /// How many series there are before their colours repeat.
+    pub const SERIES: usize = SERIES.len();
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theme {
     Light,

@@ -57,6 +57,8 @@ pub struct Dot {
     pub colour: Colour,
     /// In CSS pixels.
     pub radius: f32,
+    /// CSS pixels to the right, to part dots that would hide each other.
+    pub nudge: f32,
     pub hollow: bool,
     /// For the read-out and the table.
     pub label: String,
@@ -64,7 +66,7 @@ pub struct Dot {
 
 impl Dot {
     pub fn new(at: [f32; 2], colour: Colour, radius: f32) -> Self {
-        Self { at, colour, radius, hollow: false, label: String::new() }
+        Self { at, colour, radius, nudge: 0.0, hollow: false, label: String::new() }
     }
 }
 

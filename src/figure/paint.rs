@@ -144,8 +144,11 @@ impl<B: DrawingBackend> Painter<'_, B> {
             let x = x.min(rect.right() + 8.0 - text_width(&text) / 2.0);
             self.text(&text, [x, rect.bottom() + 12.0], Colour::Muted, HPos::Center)?;
         }
-        let label =
-            if text_width(&axis.label) > rect.width + 40.0 { unit_of(&axis.label) } else { &axis.label };
+        let label = if text_width(&axis.label) > rect.width + 40.0 {
+            axis.unit().unwrap_or(&axis.label)
+        } else {
+            &axis.label
+        };
         self.text(label, [rect.left + rect.width / 2.0, rect.bottom() + 26.0], Colour::Muted, HPos::Center)
     }
 
@@ -168,8 +171,11 @@ impl<B: DrawingBackend> Painter<'_, B> {
             }
         }
         let Some(room) = room.filter(|_| axis.spacing != Spacing::Hidden) else { return Ok(()) };
-        let label =
-            if text_width(&axis.label) > rect.height + 20.0 { unit_of(&axis.label) } else { &axis.label };
+        let label = if text_width(&axis.label) > rect.height + 20.0 {
+            axis.unit().unwrap_or(&axis.label)
+        } else {
+            &axis.label
+        };
         let at = [rect.left - room + 7.0, rect.top + rect.height / 2.0];
         self.styled_text(
             label,
@@ -219,8 +225,9 @@ impl<B: DrawingBackend> Painter<'_, B> {
             }
             Mark::Dots(dots) => dots.iter().try_for_each(|dot| {
                 let style = self.ink(dot.colour).stroke_width((1.6 * UNITS_PER_PIXEL) as u32);
+                let [x, y] = place(dot.at);
                 self.backend.draw_circle(
-                    units(place(dot.at)),
+                    units([x + dot.nudge, y]),
                     (dot.radius * UNITS_PER_PIXEL) as u32,
                     &style,
                     !dot.hollow,
@@ -285,9 +292,4 @@ impl<B: DrawingBackend> Painter<'_, B> {
         }
         Ok(())
     }
-}
-
-/// The unit in a label's brackets, for where the whole label has no room.
-fn unit_of(label: &str) -> &str {
-    label.rsplit_once('(').map_or(label, |(_, unit)| unit.trim_end_matches(')'))
 }

@@ -40,7 +40,7 @@ impl Figure {
             .into_iter()
             .filter(|(axis, _, wanted)| *wanted && axis.spacing != Spacing::Hidden)
             .map(|(axis, at, _)| {
-                let unit = axis.label.rsplit_once('(').map_or("", |(_, unit)| unit.trim_end_matches(')'));
+                let unit = axis.unit().unwrap_or("");
                 format!("{}{}{unit}", axis.text(at), if unit.len() > 2 { " " } else { "" })
             });
         place.chain(panel.marks.iter().filter_map(value)).join(" · ")

@@ -59,7 +59,7 @@ pub fn thinned(directions: &[Direction], most: usize) -> Vec<usize> {
 /// One band of a sagittal map: a range of polar angles and the direction that stands for it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SagittalRow {
-    pub from_polar_deg: f64,
+    /// It starts where the one before it ends.
     pub to_polar_deg: f64,
     /// `None` where nothing was measured nearby.
     pub index: Option<usize>,
@@ -82,7 +82,7 @@ pub fn sagittal_rows(directions: &[Direction], lateral_deg: f64) -> Vec<Sagittal
         let index = nearest.one(wanted.vector(), SagittalRow::TOLERANCE_DEG);
         match rows.last_mut() {
             Some(last) if last.index == index => last.to_polar_deg = to_polar_deg,
-            _ => rows.push(SagittalRow { from_polar_deg, to_polar_deg, index }),
+            _ => rows.push(SagittalRow { to_polar_deg, index }),
         }
     }
     rows

@@ -75,6 +75,9 @@ impl fmt::Display for Finding {
             Self::SilentRows { count } => {
                 format!("The responses are silent in {}. By default such directions are dropped; measure them again to fill the gaps.", counted(count, "direction"))
             }
+            Self::SeveralRadii { distances_m } if distances_m.len() == 1 => format!(
+                "Some directions were measured at several distances. Only the full sphere, at {} m, is used.", distances_m[0]
+            ),
             Self::SeveralRadii { distances_m } => format!(
                 "The sphere was measured at {} distances. By default the farthest is used; you can choose another.",
                 distances_m.len()

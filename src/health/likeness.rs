@@ -48,6 +48,8 @@ impl Likeness {
         let close =
             differences.try_fold(0, |sum, difference| Some(sum + difference).filter(|&sum| sum <= allowed));
         // Files with a single direction, or flat spectra, all look alike without being the same.
-        close.is_some() && self.levels.iter().any(|level| level.abs() > 20)
+        close.is_some()
+            && self.levels.len() == other.levels.len()
+            && self.levels.iter().any(|level| level.abs() > 20)
     }
 }

@@ -101,6 +101,7 @@ pub fn examine(recording: Recording, repairs: &Repairs) -> Result<Examined, Refu
         findings.push(Finding::IdenticalEars);
     }
     let levels = acoustics::LevelTrend::of(&listener).filter(|_| ears_differ);
+    let mut level_correlation = levels.map(|trend| trend.correlation);
     if levels.is_some_and(acoustics::LevelTrend::is_reversed) {
         findings.push(Finding::LeftRightReversed);
         match repairs.sides {
@@ -111,6 +112,7 @@ pub fn examine(recording: Recording, repairs: &Repairs) -> Result<Examined, Refu
             Sides::AsWritten => {}
         }
         listener = Listener::of(&measurement);
+        level_correlation = acoustics::LevelTrend::of(&listener).map(|trend| trend.correlation);
     }
 
     let band = acoustics::Band::of(&listener, measurement.responses.rate_hz);
@@ -132,7 +134,7 @@ pub fn examine(recording: Recording, repairs: &Repairs) -> Result<Examined, Refu
         sector_counts,
         coverage: listener.areas.iter().sum(),
         usable_to_hz: band.usable_to_hz,
-        level_correlation: levels.map(|trend| trend.correlation.abs()),
+        level_correlation,
         likeness: Likeness::of(&listener),
     };
     Ok(Examined { measurement, listener, report })

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 
 /// The user's choices for one file. The default applies every repair that a finding calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Repairs {
     pub sides: Sides,
     pub trust_header_rate: bool,

@@ -4,7 +4,7 @@ use super::{Finding, Repairs};
 use crate::geometry::{Direction, Sector};
 use crate::sofa::{Point, Refusal, Responses, Source};
 use crate::statistics::median;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// 60 dB, in energy.
 const SILENCE: f32 = 1e-6;
@@ -59,8 +59,8 @@ pub fn usable_points(
 
 type Rows = Vec<(usize, Source)>;
 
-/// Picks one of several spheres. Loudspeakers that merely stand at uneven distances are one sphere,
-/// since none of their distances covers the sectors by itself.
+/// Picks one of several spheres, or the one sphere beside some nearer rings. Loudspeakers that merely
+/// stand at uneven distances are one sphere, since they repeat no direction.
 fn on_one_sphere(rows: Rows, wanted_m: Option<f64>, findings: &mut Vec<Finding>) -> Rows {
     let sectors =
         |rows: &[(usize, Source)]| Sector::counts(rows.iter().map(|row| row.1.direction)).map(|n| n > 0);
@@ -70,7 +70,11 @@ fn on_one_sphere(rows: Rows, wanted_m: Option<f64>, findings: &mut Vec<Finding>)
     let shells = by_distance.chunk_by(|near, far| far.1.distance_m < 1.04 * near.1.distance_m);
     let spheres: Vec<_> = shells.filter(|shell| sectors(shell) == all_sectors).collect();
     let distances_m: Vec<f64> = spheres.iter().map(|sphere| distance_m(sphere)).collect();
-    if spheres.len() < 2 {
+    let is_measured_again = |sphere: &[(usize, Source)]| {
+        let own: BTreeSet<Direction> = sphere.iter().map(|row| row.1.direction).collect();
+        rows.iter().filter(|row| own.contains(&row.1.direction)).count() > sphere.len()
+    };
+    if spheres.len() < 2 && !spheres.first().is_some_and(|sphere| is_measured_again(sphere)) {
         return rows;
     }
     let wanted_m = wanted_m.unwrap_or(distances_m[spheres.len() - 1]);

@@ -14,6 +14,8 @@ pub enum Check {
 }
 
 impl Check {
+    /// The longest that one of a check's trainings gets.
+    pub const MOST_SAMPLES: u64 = 400_000;
     pub const ALL: [Self; 5] =
         [Self::Deletion, Self::PlantedCue, Self::RandomWeights, Self::Seeds, Self::WithoutNetwork];
 

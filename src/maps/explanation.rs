@@ -4,6 +4,7 @@ use crate::recipe::Method;
 use crate::scores::FileScore;
 use crate::spectra::FrontEnd;
 use crate::statistics::peak;
+use crate::wording::kilohertz;
 use serde::{Deserialize, Serialize};
 
 /// Some of one listener's directions, with what a model makes of them.
@@ -56,11 +57,7 @@ impl Explanation {
     pub fn reading(&self) -> String {
         let right = self.spots.iter().filter(|spot| spot.predicted() == spot.sector()).count();
         let ranges = salient_ranges_hz(&self.mean_evidence(), &self.front_end.frequencies_hz());
-        let bands: Vec<String> = ranges
-            .iter()
-            .take(2)
-            .map(|[low, high]| format!("{:.1} to {:.1} kHz", low / 1e3, high / 1e3))
-            .collect();
+        let bands: Vec<String> = ranges.into_iter().take(2).map(kilohertz).collect();
         match (self.spots.len(), &bands[..]) {
             (0, _) => "Nothing was measured near this cone. Try another lateral angle.".into(),
             (all, []) => format!(

@@ -15,6 +15,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 /// The failure of a training that would fail the same way again.
 pub const DIVERGED: &str =
     "The loss is no longer a finite number. Lower the learning rate, or choose a normalisation.";
+/// The failure of a checkpoint whose files now give other inputs.
+pub const OTHER_DATA: &str =
+    "This training's files are not repaired as they were when it began. Undo that change to go on with it.";
 
 /// A command whose answer has a known type.
 pub trait Request: Into<Command> {

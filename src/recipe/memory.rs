@@ -15,8 +15,12 @@ pub fn most_rows(recipe: &Recipe) -> usize {
     TRAINING_BYTES / row_bytes(recipe)
 }
 
+pub fn rows_of(recipe: &Recipe, member: &Member) -> usize {
+    (member.directions() as f32 * recipe.share).ceil() as usize
+}
+
 pub fn rows_wanted(recipe: &Recipe, members: &[Member]) -> usize {
-    members.iter().map(|member| (member.directions() as f32 * recipe.share).ceil() as usize).sum()
+    members.iter().map(|member| rows_of(recipe, member)).sum()
 }
 
 /// About what a worker needs for a training, with its validation rows and its working space.

@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 /// Everything that decides a training, apart from the files and the seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Recipe {
     /// The preset that it started from.
     pub preset: Preset,
@@ -57,6 +58,7 @@ pub enum Sampling {
 
 /// Random changes that stand for other ears and other laboratories. Levels are in the input's unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Augmentation {
     /// The largest stretch of the frequency axis, as a natural logarithm.
     pub stretch: f32,

@@ -34,7 +34,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     /// The index and path of each member with this extension, if together they are within the limits.
-    pub fn members(&mut self, extension: &str) -> Result<Vec<(usize, String)>, Refusal> {
+    pub fn members(&mut self, extension: &str, most: usize) -> Result<Vec<(usize, String)>, Refusal> {
         let (mut members, mut total_bytes) = (Vec::new(), 0u64);
         for index in 0..self.zip.len() {
             let member = self.zip.by_index_raw(index)?;
@@ -44,7 +44,7 @@ impl<R: Read + Seek> Archive<R> {
                 members.push((index, path));
             }
         }
-        limits::check(members.len() as u64, limits::FILES as u64, "files in the zip")?;
+        limits::check(members.len() as u64, most as u64, "files in the zip")?;
         limits::check(total_bytes, limits::ARCHIVE_BYTES, "bytes once unpacked")?;
         Ok(members)
     }

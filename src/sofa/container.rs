@@ -69,7 +69,7 @@ pub(super) fn read_all<T>(
     let mut values = Vec::new();
     values.try_reserve_exact(dataset.values() as usize).map_err(|_| Refusal::OutOfMemory)?;
     // A slab that cuts a chunk would inflate it again for the next slab.
-    let (rows, chunk_rows) = (dataset.rows(), dataset.chunk_rows.max(1));
+    let (rows, chunk_rows) = (dataset.rows().min(dataset.values()), dataset.chunk_rows.max(1));
     let slab_rows = (SLAB_VALUES * rows / dataset.values().max(1)).max(1).next_multiple_of(chunk_rows);
     for start in (0..rows).step_by(slab_rows.min(rows).max(1) as usize) {
         let mut sink = |piece: &[f64]| values.extend(piece.iter().map(|&value| convert(written(value))));

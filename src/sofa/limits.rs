@@ -8,6 +8,8 @@ pub const TAPS: u64 = 131_072;
 pub const SAMPLES: u64 = 1 << 27;
 pub const FILE_BYTES: u64 = 3 << 29;
 pub const FILES: usize = 5_000;
+/// A project has an item or two for each file, person, model and run.
+pub const PROJECT_ITEMS: usize = 60_000;
 pub const TOTAL_BYTES: u64 = 64 << 30;
 /// What the SOFA files of one zip may expand to.
 pub const ARCHIVE_BYTES: u64 = 4 << 30;

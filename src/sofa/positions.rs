@@ -69,7 +69,13 @@ impl Triples {
 
 pub fn read(file: &dyn Hdf5, rows: usize) -> Result<Vec<Option<Source>>, Refusal> {
     let source = Triples::read(file, "SourcePosition", rows, Coordinates::Degrees)?;
-    let listener = Triples::read(file, "ListenerPosition", rows, Coordinates::Cartesian)?;
+    let mut listener = Triples::read(file, "ListenerPosition", rows, Coordinates::Cartesian)?;
+    // Here a radius of zero is the origin, and no unknown distance.
+    if !matches!(listener.coordinates, Coordinates::Cartesian)
+        && listener.values.iter().all(|triple| triple[2] == 0.0)
+    {
+        listener.values.clear();
+    }
     let view = Triples::read(file, "ListenerView", rows, Coordinates::Cartesian)?;
     let mut up = Triples::read(file, "ListenerUp", rows, view.coordinates)?;
     // ListenerUp shares ListenerView's type, but writers leave its cartesian default in place.

@@ -18,6 +18,7 @@ pub enum FrontEnd {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Shaping {
     pub normalisation: Normalisation,
     pub amplitude: Amplitude,

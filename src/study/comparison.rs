@@ -22,6 +22,8 @@ pub struct Difference {
 /// Differences over people, each with its interval.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
+    /// Names the model and the method.
+    pub subject: String,
     pub conditions: [String; 2],
     pub front_end: FrontEnd,
     pub people: usize,
@@ -33,6 +35,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(
+        subject: String,
         conditions: [String; 2],
         front_end: FrontEnd,
         band_end_hz: f32,
@@ -52,7 +55,16 @@ impl Comparison {
             ("Correlation of the maps".into(), over_people(&|person| person.map_correlation)),
         ];
         let (levels_db, saliency) = (curve(|person| &person.levels_db), curve(|person| &person.saliency));
-        Self { conditions, front_end, people: people.len(), band_end_hz, levels_db, saliency, summary }
+        Self {
+            subject,
+            conditions,
+            front_end,
+            people: people.len(),
+            band_end_hz,
+            levels_db,
+            saliency,
+            summary,
+        }
     }
 
     pub fn table(&self) -> Table {

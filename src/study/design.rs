@@ -1,10 +1,11 @@
 use super::{Run, Training};
-use crate::corpus::{Member, SplitRule};
+use crate::corpus::{Member, Role, SplitRule};
 use crate::document::Document;
 use crate::health::Repairs;
 use crate::recipe::{Layer, Preset, Recipe, Sampling, Schedule};
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A study's plan: databases × presets × seeds. It is the JSON file that users export and edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +14,7 @@ pub struct Study {
     pub presets: Vec<Preset>,
     /// Recipes with changed settings, which run beside the presets.
     pub recipes: Vec<Recipe>,
-    /// Shortens every training to at most so many epochs.
+    /// The length of every training but the linear baselines'.
     pub epochs: Option<u32>,
     pub seeds: Vec<u64>,
     /// Repeats each run over ten validation folds.
@@ -26,6 +27,9 @@ pub struct Study {
     pub leave_one_out: bool,
     /// A linear classifier on each preset's input.
     pub linear_baseline: bool,
+    /// People whose side of the split is not left to the seed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<String, Role>,
     pub files: Vec<StudyFile>,
 }
 
@@ -41,6 +45,7 @@ impl Default for Study {
             combined: true,
             leave_one_out: false,
             linear_baseline: true,
+            roles: BTreeMap::new(),
             files: Vec::new(),
         }
     }
@@ -72,15 +77,8 @@ pub struct Arm {
     pub is_baseline: bool,
 }
 
-/// A cohort is a database, or one of its conditions if it has several.
-pub fn cohort_name<'a>(
-    database: &str,
-    condition: &str,
-    all: impl IntoIterator<Item = (&'a str, &'a str)>,
-) -> String {
-    let varies = all.into_iter().any(|other| other.0 == database && other.1 != condition);
-    if varies && !condition.is_empty() { format!("{database}, {condition}") } else { database.into() }
-}
+/// A database, or one of its conditions if it has several: its name, its database and its condition.
+pub type Cohort<'a> = (String, &'a str, &'a str);
 
 impl Document for Study {
     const KIND: &'static str = "study";
@@ -123,10 +121,13 @@ impl Study {
 
     /// The study's files among the loaded ones, grouped as the study says; or the names of those missing.
     pub fn members(&self, loaded: &[Member]) -> Result<Vec<Member>, Vec<String>> {
-        let by_hash: std::collections::BTreeMap<&str, &Member> =
-            loaded.iter().map(|member| (&*member.hash, member)).collect();
+        let by_hash: BTreeMap<&str, &Member> = loaded.iter().map(|member| (&*member.hash, member)).collect();
+        // One recording is one person, whatever an edited study says, or it could be on both sides.
+        let owners: BTreeMap<&str, &str> =
+            self.files.iter().rev().map(|file| (&*file.hash, &*file.person)).collect();
         let find = |file: &StudyFile| {
-            let StudyFile { name, hash, database, person, condition, repairs } = file.clone();
+            let StudyFile { name, hash, database, condition, repairs, .. } = file.clone();
+            let person = owners[&*hash].to_owned();
             let found = by_hash.get(&*hash).copied().ok_or(name)?;
             let cache = found.cache.filter(|_| found.repairs == repairs);
             Ok(Member { database, person, condition, repairs, cache, included: true, ..found.clone() })
@@ -135,14 +136,14 @@ impl Study {
         if missing.is_empty() { Ok(members) } else { Err(missing) }
     }
 
-    pub fn cohort_of(&self, database: &str, condition: &str) -> String {
-        cohort_name(database, condition, self.files.iter().map(|file| (&*file.database, &*file.condition)))
-    }
-
-    /// Each cohort's name, with its database and condition.
-    pub fn cohort_keys(&self) -> Vec<(String, &str, &str)> {
-        let keys = self.files.iter().map(|file| (&*file.database, &*file.condition)).unique().sorted();
-        keys.map(|(database, condition)| (self.cohort_of(database, condition), database, condition)).collect()
+    pub fn cohort_keys(&self) -> Vec<Cohort<'_>> {
+        let keys =
+            self.files.iter().map(|file| (&*file.database, &*file.condition)).unique().sorted().collect_vec();
+        let name = |database: &str, condition: &str| {
+            let varies = keys.iter().any(|other| other.0 == database && other.1 != condition);
+            if varies && !condition.is_empty() { format!("{database}, {condition}") } else { database.into() }
+        };
+        keys.iter().map(|&(database, condition)| (name(database, condition), database, condition)).collect()
     }
 
     pub fn cohorts(&self) -> Vec<String> {
@@ -210,8 +211,12 @@ impl Study {
             .files
             .iter()
             .map(|file| (&file.hash, &file.database, &file.person, &file.condition, file.repairs));
-        let identity =
-            identity.map(|file| serde_json::to_string(&file).expect("plain data")).sorted().join("");
+        let roles = self.roles.iter().map(|(person, role)| format!("{person} {}", role.word()));
+        let identity = identity
+            .map(|file| serde_json::to_string(&file).expect("plain data"))
+            .sorted()
+            .chain(roles)
+            .join("");
         let files = xxhash_rust::xxh3::xxh3_64(identity.as_bytes());
         let all = iproduct!(
             self.seeds.iter().unique(),

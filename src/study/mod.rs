@@ -10,7 +10,7 @@ mod survey;
 pub mod tables;
 
 pub use comparison::{Comparison, Difference, common_directions, pairs};
-pub use design::{Arm, Study, StudyFile, cohort_name};
+pub use design::{Arm, Cohort, Study, StudyFile};
 pub use prototypes::Subspace;
 pub use results::Results;
 pub use run::{Run, RunResult, Training};

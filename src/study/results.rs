@@ -1,9 +1,10 @@
 use super::{Arm, Run, RunResult, Study, Training};
 use crate::random;
 use crate::scores::{Confusion, FileScore, Score};
-use crate::statistics::{Estimate, mean, quantile};
-use rand::seq::IndexedRandom;
-use std::{collections::BTreeMap, rc::Rc};
+use crate::statistics::{Estimate, mean};
+use itertools::Itertools;
+use rand::{RngExt, seq::IndexedRandom};
+use std::{collections::BTreeMap, iter::repeat_n, rc::Rc};
 
 /// A study with those of its runs that have finished.
 pub struct Results<'a> {
@@ -56,7 +57,7 @@ impl<'a> Results<'a> {
     }
 }
 
-impl Cell<'_> {
+impl<'a> Cell<'a> {
     fn mean_over_runs(&self, value: impl Fn(&RunResult, Confusion) -> f32) -> Option<f32> {
         let each = self
             .0
@@ -73,18 +74,30 @@ impl Cell<'_> {
         self.mean_over_runs(|result, confusion| confusion.if_always(result.majority).macro_f1())
     }
 
-    /// The mean F1, with an interval from resampling the runs and, within each, the people.
+    /// The mean F1, with an interval from resampling the runs and the people. One draw of people serves
+    /// all runs: folds share their test people, and would otherwise count them many times over.
     pub fn estimate(&self) -> Option<Estimate> {
         const DRAWS: usize = 200;
         let value = self.f1()?;
-        let runs: Vec<Score> = self.0.iter().map(|(_, files)| Score::of(files.iter().copied())).collect();
+        let everyone = self.0.iter().flat_map(|(_, files)| files.iter().map(|file| &file.person));
+        let people: Vec<&String> = everyone.sorted().dedup().collect();
+        let numbered =
+            |file: &&'a FileScore| (people.partition_point(|&other| *other < file.person), &file.confusion);
+        let runs: Vec<Vec<_>> =
+            self.0.iter().map(|(_, files)| files.iter().map(numbered).collect()).collect();
         let mut random = random::stream(0, "study bootstrap");
-        let mut one_run = || {
-            let people = runs.choose(&mut random).map_or(&[][..], Score::by_person);
-            people.iter().filter_map(|_| people.choose(&mut random)).sum::<Confusion>().macro_f1()
+        let draw = |_| {
+            let mut times = vec![0; people.len()];
+            (0..people.len()).for_each(|_| times[random.random_range(0..people.len() as u32) as usize] += 1);
+            let tally = |run: &Vec<(usize, &Confusion)>| -> Confusion {
+                run.iter().flat_map(|&(person, confusion)| repeat_n(confusion, times[person])).sum()
+            };
+            let tallies = runs.iter().filter_map(|_| runs.choose(&mut random)).map(tally);
+            let scores =
+                tallies.filter(|tally| tally.total() > 0).map(|tally| tally.macro_f1()).collect_vec();
+            (!scores.is_empty()).then(|| mean(scores))
         };
-        let draws: Vec<f32> = (0..DRAWS).map(|_| mean(runs.iter().map(|_| one_run()))).collect();
-        Some(Estimate { value, low: quantile(draws.iter().copied(), 0.025), high: quantile(draws, 0.975) })
+        Some(Estimate::among(value, (0..DRAWS).filter_map(draw).collect()))
     }
 
     /// All runs together.

@@ -1,11 +1,11 @@
 use super::{Arm, Study};
-use crate::corpus::{Member, People, Split, SplitError};
+use crate::corpus::{Member, People, Role, Split, SplitError};
 use crate::document::Document;
 use crate::geometry::Sector;
 use crate::recipe::{Preset, Recipe};
 use crate::scores::FileScore;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeSet, fmt};
 
 /// What a run trains on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -67,10 +67,10 @@ impl Run {
         }
     }
 
-    /// Every run of a seed shares one split of all the study's people, and is tested on all its test
-    /// people. A database that is left out is tested whole.
+    /// The runs of one recipe and seed share a split of all the study's people, and are tested on all its
+    /// test people. A database that is left out is tested whole.
     pub fn people(&self, study: &Study, members: &[Member]) -> Result<People, SplitError> {
-        let split = Split::new(members, self.recipe.split, self.seed, &BTreeMap::new())?;
+        let split = Split::new(members, self.recipe.split, self.seed, &study.roles)?;
         let mut people = People::new(&split, members);
         let (train, validation, test) = (&mut people.train, &mut people.validation, &mut people.test);
         match &self.training {
@@ -85,7 +85,8 @@ impl Run {
             Training::Without(database) => {
                 let left_out: Vec<Member> =
                     members.iter().filter(|member| member.database == *database).cloned().collect();
-                let stranger = |member: &Member| left_out.iter().all(|out| out.person != member.person);
+                let theirs: BTreeSet<String> = left_out.iter().map(|member| member.person.clone()).collect();
+                let stranger = |member: &Member| !theirs.contains(&member.person);
                 [&mut *train, &mut *validation, &mut *test]
                     .into_iter()
                     .for_each(|side| side.retain(stranger));
@@ -94,9 +95,8 @@ impl Run {
         }
         match (train.is_empty(), validation.is_empty()) {
             (false, false) => Ok(people),
-            _ => Err(SplitError::TooFewPeople(
-                itertools::Itertools::unique(train.iter().map(|member| &member.person)).count(),
-            )),
+            (true, _) => Err(SplitError::NobodyIn(self.training.to_string(), Role::Train.word())),
+            (_, true) => Err(SplitError::NobodyIn(self.training.to_string(), Role::Validation.word())),
         }
     }
 }

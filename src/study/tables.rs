@@ -1,12 +1,13 @@
 //! The papers' tables, from a study's results. A cell is empty until one of its runs has finished.
 
-use super::{Results, Survey, Training, published};
+use super::{Cohort, Results, Survey, Training, published};
 use crate::geometry::Sector;
 use crate::maps::salient_ranges_hz;
 use crate::recipe::Preset;
 use crate::scores::Score;
 use crate::statistics::{mean, median};
 use crate::table::Table;
+use crate::wording::kilohertz;
 use itertools::Itertools;
 
 fn two_places(value: Option<f32>) -> String {
@@ -25,8 +26,22 @@ pub fn all(results: &Results) -> Vec<Table> {
 }
 
 /// The published figures apply to an arm if it is one of the paper's networks, and not its baseline.
-pub fn published_preset(results: &Results, arm: usize) -> Preset {
+fn published_preset(results: &Results, arm: usize) -> Preset {
     if results.arms[arm].is_baseline { Preset::Linear } else { results.arms[arm].recipe.preset }
+}
+
+/// The paper's F1 for one cell. It has measured databases only.
+pub fn published_f1(
+    results: &Results,
+    arm: usize,
+    keys: &[Cohort],
+    trained: &Training,
+    tested: &Cohort,
+) -> Option<f32> {
+    let trained = keys.iter().find(|key| matches!(trained, Training::Cohort(name) if *name == key.0))?;
+    let is_measured = |key: &Cohort| !key.2.contains("simulated");
+    published::f1(published_preset(results, arm), trained.1, tested.1)
+        .filter(|_| is_measured(trained) && is_measured(tested))
 }
 
 /// A row for each arm, and one more below it where the paper has figures for it.
@@ -54,8 +69,8 @@ fn beside_published(
 
 /// De Rus et al., Table 7.
 fn summary(results: &Results) -> Table {
-    let cohorts = results.study.cohorts();
-    let trainings: Vec<Training> = cohorts.iter().cloned().map(Training::Cohort).collect();
+    let keys = results.study.cohort_keys();
+    let trainings: Vec<Training> = keys.iter().map(|key| Training::Cohort(key.0.clone())).collect();
     let own = |arm: usize| {
         let matrix = results.matrix(arm, &trainings);
         let average = |values: Vec<f32>| (!values.is_empty()).then(|| mean(values));
@@ -64,7 +79,7 @@ fn summary(results: &Results) -> Table {
             spread(
                 &row.iter()
                     .enumerate()
-                    .filter(|(column, _)| *column != at)
+                    .filter(|(column, _)| keys[*column].1 != keys[at].1)
                     .filter_map(|(_, cell)| cell.f1())
                     .collect_vec(),
             )
@@ -81,7 +96,7 @@ fn summary(results: &Results) -> Table {
     let header =
         ["Preset", "Own database", "Others: best", "median", "average", "worst", "Majority baseline"];
     Table::new("summary", "F1 of models trained on one database (Table 7)", header)
-        .with_note("Each figure is a mean over the models. The published rows are over the paper's eleven databases.")
+        .with_note("Each figure is a mean over the models; the others are other databases, not other conditions. The published rows are over the paper's eleven databases.")
         .with_rows(beside_published(results, own, published::summary))
 }
 
@@ -108,9 +123,9 @@ fn cells(results: &Results) -> Table {
     let mut rows = Vec::new();
     for (index, arm) in results.arms.iter().enumerate() {
         for (training, row) in trainings.iter().zip(results.matrix(index, &trainings)) {
-            for ((cohort, database, _), cell) in keys.iter().zip(row) {
+            for (cohort, cell) in keys.iter().zip(row) {
                 let Some(estimate) = cell.estimate() else { continue };
-                let paper = published::f1(published_preset(results, index), &training.to_string(), database);
+                let paper = published_f1(results, index, &keys, training, cohort);
                 let numbers = [
                     Some(estimate.value),
                     Some(estimate.low),
@@ -119,7 +134,7 @@ fn cells(results: &Results) -> Table {
                     paper,
                 ];
                 rows.push(
-                    [arm.title.clone(), training.to_string(), cohort.clone()]
+                    [arm.title.clone(), training.to_string(), cohort.0.clone()]
                         .into_iter()
                         .chain(numbers.map(two_places))
                         .collect(),
@@ -135,12 +150,14 @@ fn cells(results: &Results) -> Table {
 }
 
 fn in_degrees(results: &Results) -> Table {
-    let mut scores = Vec::new();
+    let (keys, mut scores) = (results.study.cohort_keys(), Vec::new());
     for ((index, arm), training) in
         itertools::iproduct!(results.arms.iter().enumerate(), results.study.trainings())
     {
         let tested = |file: &crate::scores::FileScore| match &training {
-            Training::Cohort(name) => results.study.cohort_of(&file.database, &file.condition) == *name,
+            Training::Cohort(name) => {
+                keys.iter().any(|key| (&key.0, key.1, key.2) == (name, &file.database, &file.condition))
+            }
             Training::Combined => true,
             Training::Without(database) => file.database == *database,
         };
@@ -217,11 +234,7 @@ fn runs(results: &Results) -> Table {
 pub fn salient_bands(survey: &Survey) -> Table {
     let row = |(sector, found): (Sector, &super::SectorSurvey)| {
         let ranges = salient_ranges_hz(&found.contour, &survey.front_end.frequencies_hz());
-        let own = ranges
-            .iter()
-            .take(4)
-            .map(|[low, high]| format!("{:.1} to {:.1} kHz", low / 1e3, high / 1e3))
-            .join("; ");
+        let own = ranges.into_iter().take(4).map(kilohertz).join("; ");
         [sector.name().into(), own]
             .into_iter()
             .chain(published::salient_bands(sector).map(String::from))

@@ -20,6 +20,13 @@ pub fn tables(baseline: &[f32], seed: u64) -> Vec<f32> {
     baseline.iter().copied().chain(ripples).chain(noise).collect()
 }
 
+/// `gather` stretches the channels' numbers. At the top of a mel or ERB axis that moves the frequency
+/// this many times as far; on a linear axis it is exactly one.
+fn steepness(frequencies_hz: &[f32]) -> f32 {
+    let top = frequencies_hz.len() - 1;
+    (100.0 * top as f32 * (1.0 - frequencies_hz[top - 1] / frequencies_hz[top])).round() / 100.0
+}
+
 /// One sample's draws. Without augmentation they copy the row as it is.
 pub fn draws(
     row: usize,
@@ -33,7 +40,8 @@ pub fn draws(
     draws[draw::END_BIN] = frequencies_hz.len() as f32;
     let Some(amounts) = augmentation else { return draws };
 
-    draws[draw::STRETCH] = (amounts.stretch * random.random_range(-1.0..1.0)).exp();
+    draws[draw::STRETCH] =
+        (amounts.stretch / steepness(frequencies_hz) * random.random_range(-1.0..1.0)).exp();
     draws[draw::NOISE_GAIN] = amounts.noise * random.random::<f32>();
     draws[draw::NOISE_START] = random.random_range(0..NOISE_STARTS) as f32;
     let edges =

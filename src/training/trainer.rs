@@ -17,6 +17,8 @@ pub enum TrainingError {
     Device(#[from] DeviceError),
     #[error("{}", crate::protocol::DIVERGED)]
     Diverged,
+    #[error("{}", crate::protocol::OTHER_DATA)]
+    OtherData,
 }
 
 /// One step of descent. Returns the samples' losses and the parameters' gradient.
@@ -103,14 +105,19 @@ impl Trainer {
         }
     }
 
-    /// Goes on from a checkpoint of the same recipe.
-    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+    /// Goes on from a checkpoint of the same recipe, if the mean input shows that the data are the same.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), TrainingError> {
+        let is_same = |(now, then): (&f32, &f32)| (now - then).abs() <= 1e-4 * then.abs().max(1.0);
+        if !self.model.baseline.iter().zip(&checkpoint.model.baseline).all(is_same) {
+            return Err(TrainingError::OtherData);
+        }
         let device = self.network.device();
         self.network = Network::new(self.network.plan.clone(), &checkpoint.parameters, &device);
         self.moments = upload(checkpoint.moments.clone(), self.moments.dims(), &device);
         (self.step, self.history) = (checkpoint.step, checkpoint.history.clone());
         self.model.parameters.clone_from(&checkpoint.model.parameters);
         self.model.trained_samples = checkpoint.model.trained_samples;
+        Ok(())
     }
 
     pub fn samples(&self) -> u64 {

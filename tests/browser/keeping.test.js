@@ -33,15 +33,40 @@ test("a reload in mid-training loses nothing: going on gives the very same model
   assert.ok((await lastModel(app)).equals(await uninterrupted));
 });
 
+test("a study's run goes on from where a reload stopped it", async (t) => {
+  const app = await open(t, { fragment: "view=study" });
+  await app.load(PEOPLE, "6 people");
+  await app.field("Linear baseline").uncheck();
+  await app.type("Epochs (empty: in full)", String(EPOCHS));
+  await app.button("Run the study").click();
+  await app.go("Data");
+  const stored = app.page.locator('[data-kept^="Studies"] td').nth(1);
+  await stored.getByText("2", { exact: true }).waitFor();
+  await app.page.reload();
+  await app.sees("6 files: 6 ok");
+  const saved = async () => unzipSync((await app.download(app.button("Save project"))).bytes);
+  const [name, bytes] = Object.entries(await saved()).find(([name]) => name.startsWith("unfinished-runs/"));
+  assert.ok(JSON.parse(Buffer.from(bytes)).step > 0);
+  await app.go("Study");
+  await app.button("Run the study").click();
+  await app.sees("Every run has finished");
+  await app.go("Data");
+  const finished = await saved();
+  assert.ok(!(name in finished));
+  const weights = finished[name.replace("unfinished-", "").replace(".json", ".safetensors")];
+  assert.ok((await uninterrupted).equals(weights));
+});
+
 test("killed workers and files dropped in mid-training lose nothing", async (t) => {
   const app = await startTraining(t);
   await app.button("Pause").click();
   await app.drop([fixture("markup/plain.sofa")]);
+  await app.sees("7 people");
   await app.button("Resume").click();
   await Promise.all(app.page.workers().map((worker) => worker.evaluate(() => self.close()).catch(() => {})));
   await app.sees("A worker stopped");
   await app.trained();
-  await app.load([fixture("conditions")], /1[89] people|1[23] people/);
+  await app.load([fixture("conditions")], "13 people");
   await app.button("Go on training").click();
   await app.page.locator("[data-model]").nth(2).waitFor();
   assert.ok((await lastModel(app)).equals(await uninterrupted));
@@ -73,6 +98,9 @@ test("a full store is reported, and the work goes on in memory", async (t) => {
     Object.keys(unzipSync((await app.download(app.button("Save project"))).bytes)).length,
     1 + 6 + 2,
   );
+  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(app.page.url()).origin });
+  await app.drop(PEOPLE);
+  await app.page.locator('[data-kept^="Files"]').getByText("6", { exact: true }).waitFor();
 });
 
 test("two tabs keep each other's files and corrections, until the user deletes them", async (t) => {
@@ -85,6 +113,7 @@ test("two tabs keep each other's files and corrections, until the user deletes t
   await first.type("Person", "Someone");
   await first.page.locator('[data-file="person0.sofa"]').getByText("Someone").waitFor();
   await first.idle();
+  await second.load([PEOPLE[0]], "Someone");
   await first.page.reload();
   await first.sees("6 files: 6 ok");
   await first.page.locator('[data-file="person0.sofa"]').getByText("Someone").waitFor();
@@ -127,6 +156,44 @@ test("a project's corrections find their files again", async (t) => {
     (await second.pixels("level-difference")) === (await first.pixels("level-difference"));
   for (let look = 0; look < 100 && !(await same()); look++) await second.page.waitForTimeout(200);
   assert.ok(await same());
+});
+
+test("an older project takes nothing away, and replaces choices only if the user agrees", async (t) => {
+  const app = await open(t);
+  await app.load(PEOPLE, "6 files: 6 ok");
+  await app.setUpTraining(2);
+  await app.button("Train").click();
+  await app.trained();
+  await app.go("Data");
+  const items = unzipSync((await app.download(app.button("Save project"))).bytes);
+  const [older, damaged] = ["older.zip", "damaged.zip"].map((name) => join(scratch(), name));
+  const notes = Object.keys(items).find((name) => /^models.*json$/.test(name));
+  writeFileSync(older, zipSync(items));
+  writeFileSync(damaged, zipSync({ ...items, [notes]: strToU8("{") }));
+  await app.button("person0.sofa").click();
+  await app.type("Person", "Someone");
+  await app.go("Explore");
+  await app.button("Run “Deletion”").click();
+  const checked = () => app.page.locator('[data-check="Deletion"] .chip').waitFor();
+  await checked();
+
+  const opens = async (path, agrees, person) => {
+    app.page.removeAllListeners("dialog");
+    const asked = app.page.waitForEvent("dialog");
+    await app.drop([path]);
+    await (agrees ? (await asked).accept() : (await asked).dismiss());
+    await app.page.locator("[data-model]").first().waitFor();
+    await app.idle();
+    await app.page.reload();
+    await app.go("Explore");
+    await checked();
+    await app.go("Data");
+    await app.sees("6 files: 6 ok");
+    await app.page.locator('[data-file="person0.sofa"]').getByText(person, { exact: true }).waitFor();
+    assert.equal(await app.page.getByRole("alert").count(), 0);
+  };
+  await opens(damaged, false, "Someone");
+  await opens(older, true, "Your files/person0");
 });
 
 test("a version 1 browser store opens whole", async (t) => {

@@ -19,7 +19,7 @@ test("every kind of file gets its outcome, and the sound ones the same spectra",
   const rowsOf = (name) =>
     [...index.values.keys()].filter((row) => report.files[index.values[row]].name === name);
   const reference = rowsOf("reference.sofa");
-  const repaired = ["left-right-reversed.sofa", "wrong-rate.sofa", "several-radii.sofa"];
+  const repaired = ["left-right-reversed.sofa", "wrong-rate.sofa", "several-radii.sofa", "several-radii+ring.sofa"];
   for (const { name } of report.files.filter(
     (file) => file.status === "ok" || repaired.includes(file.name),
   )) {

@@ -22,7 +22,7 @@ test("a study resumes after a reload, and gives the papers' figures", async (t) 
   await app.sees(/[1-7] of 8 runs are left/);
   await app.button("Run the study").click();
   await app.sees(/ of [1-7] runs(,|$)/);
-  await app.sees("All 8 runs have finished");
+  await app.sees("Every run has finished");
   await app.page.locator('[data-table="combined"]').waitFor();
 
   await app.button("Survey its saliency").click();
@@ -44,6 +44,8 @@ test("a study resumes after a reload, and gives the papers' figures", async (t) 
     ),
   );
   assert.doesNotMatch(html, /(src|href)="(?!data:)/);
+  await app.type("Epochs (empty: in full)", "16");
+  await app.figure("contours").waitFor({ state: "detached" });
 });
 
 test("two shards give the same tables as one, and the page merges them too", async (t) => {

@@ -109,6 +109,8 @@ test("the command line explains its mistakes", () => {
     run("explain", PEOPLE[0], "--model", PEOPLE[1]),
     /person1.sofa: This is not a complete safetensors file/,
   );
+  assert.throws(run("explain", PEOPLE[0], "--model", join(ROOT, "docs")), /is a folder/);
+  assert.throws(run("train", PEOPLE[0], "--preset", "quick", "--recipe", PEOPLE[1]), /not both/);
 });
 
 const python = process.env.PINNASCOPE_TORCH_PYTHON;

@@ -12,6 +12,8 @@ fn public_files_are_recognised() {
     let cases = [
         ("cipic/subject_165.sofa", "", Some("CIPIC/subject_021"), ""),
         ("mine/subject_003.sofa", "", None, ""),
+        ("Fabian/hrtf.sofa", "", None, ""),
+        ("mit Hut/hrtf.sofa", "", None, ""),
         ("pp88_HRIRs_simulated.sofa", "", Some("HUTUBS/pp22"), "simulated"),
         ("measured and simulated/pp3_HRIRs_measured.sofa", "HUTUBS", Some("HUTUBS/pp3"), "measured"),
         ("dtf c_nh2.sofa", "ARI", Some("ARI/nh2"), "diffuse-field equalised"),
@@ -32,13 +34,14 @@ fn public_files_are_recognised() {
     }
 }
 
-/// Each path holds the simulated listener with that number.
+/// Each path is a file that holds the simulated listener with that number.
 fn entries(files: &[(&str, u32)]) -> Vec<Entry> {
     let bench = Bench::new();
     files
         .iter()
         .map(|&(path, number)| {
-            bench.entry(path, Origin::Simulated(Simulation { seed: 1, number, parts: Parts::default() }))
+            let simulation = Simulation { seed: 1, number, parts: Parts::default() };
+            Entry { origin: Origin::Sofa(Handle(0)), ..bench.entry(path, Origin::Simulated(simulation)) }
         })
         .collect()
 }
@@ -64,6 +67,13 @@ fn one_head_is_one_person_under_any_name() {
     files[2].corrections.person = Some("Me".into());
     files[3].corrections.person = Some("Me".into());
     assert_eq!(people(&files)[2..], ["Me"; 3]);
+}
+
+#[test]
+fn simulated_people_stay_apart_however_plain_their_heads() {
+    let parts = Parts { shoulder: false, resonances: false, notches: false, ..Parts::default() };
+    let members = Bench::new().simulated(8, parts);
+    assert_eq!(members.iter().map(|member| &member.person).collect::<BTreeSet<_>>().len(), 8);
 }
 
 #[test]

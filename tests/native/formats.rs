@@ -12,7 +12,11 @@ use std::{collections::BTreeMap, io::Cursor};
 
 fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Refusal> {
     let mut archive = Archive::open(Cursor::new(bytes))?;
-    archive.members("")?.into_iter().map(|(index, path)| Ok((path, archive.unpack(index)?))).collect()
+    archive
+        .members("", pinnascope::sofa::limits::PROJECT_ITEMS)?
+        .into_iter()
+        .map(|(index, path)| Ok((path, archive.unpack(index)?)))
+        .collect()
 }
 
 /// Opens one item of a project, and writes it out again.

@@ -69,7 +69,17 @@ fn maps_agree_with_captum_and_zennit() {
         for (&method, expected) in &case.stored.maps {
             let (logits, map) = case.explain(method, &case.row);
             assert_close(&logits, &case.stored.logits, 1e-4);
-            assert_close(&map.values, expected, 1e-3);
+            // Unpadded layers centre no cell on the axis's ends, where Captum's map just stops.
+            let (plan, padding) = (case.model.plan(), map.values.len() - expected.len());
+            let before = (0..=padding).find(|&before| {
+                let drawn_at = (before as f32 + 0.5) * plan.bins as f32 / map.values.len() as f32;
+                let field = plan.field();
+                padding == 0 || (drawn_at - field.width as f32 / 2.0).abs() < field.step as f32 / 2.0
+            });
+            let [before, after] = [before.unwrap(), padding - before.unwrap()].map(|count| vec![0.0; count]);
+            assert_close(&map.values, &[&before[..], expected, &after].concat(), 1e-3);
+            let is_unpadded = method == Method::GradCam && plan.field().first == 0;
+            assert_eq!(padding > 0, is_unpadded);
         }
         if let Some(expected) = &case.stored.occlusion {
             let (_, map) = case.explain(Method::Occlusion, &case.row);

@@ -1,5 +1,5 @@
 use crate::support::{Bench, assert_close, noise};
-use pinnascope::corpus::Member;
+use pinnascope::corpus::{Member, Role};
 use pinnascope::geometry::{Direction, Sector};
 use pinnascope::recipe::Preset;
 use pinnascope::scores::FileScore;
@@ -61,39 +61,98 @@ fn a_runs_key_follows_its_files_and_nothing_incidental() {
     assert_ne!(renamed.runs()[0].key, study.runs()[0].key);
 }
 
+/// Every run's result: two directions of each test file, the second of them right if `is_right` says so.
+fn results_where(
+    study: &Study,
+    members: &[Member],
+    is_right: impl Fn(&Run, &Member) -> bool,
+) -> BTreeMap<String, Rc<RunResult>> {
+    let result = |run: Run| {
+        let score = |member: &Member| {
+            let Member { person, database, condition, .. } = member.clone();
+            let mut score = FileScore { person, database, condition, ..FileScore::default() };
+            score.add(Direction::default(), Sector::FrontLevel);
+            score.add(
+                Direction::default(),
+                if is_right(&run, member) { Sector::FrontLevel } else { Sector::Up },
+            );
+            score
+        };
+        let scores = run.people(study, members).unwrap().test.iter().map(score).collect();
+        (run.key.clone(), Rc::new(RunResult { scores, ..RunResult::of(&run, &[]) }))
+    };
+    study.runs().into_iter().map(result).collect()
+}
+
 #[test]
-fn the_summary_averages_the_diagonal_and_the_rest_apart() {
+fn the_summary_averages_own_and_other_databases_apart() {
+    let mut members = members();
+    let simulated = |member: &Member| Member {
+        hash: format!("s{}", member.hash),
+        condition: "simulated".into(),
+        ..member.clone()
+    };
+    members.iter_mut().for_each(|member| member.condition = "measured".into());
+    members.append(&mut members[..10].iter().map(simulated).collect());
     let study = Study {
         presets: vec![Preset::DeRusRaw],
         linear_baseline: false,
         combined: false,
         ..Study::default()
     }
-    .on(&members());
-    let result = |run: Run| {
-        let score = |database: &str| {
-            let mut score = FileScore {
-                database: database.into(),
-                condition: study.files[0].condition.clone(),
-                ..FileScore::default()
-            };
-            score.add(Direction::default(), Sector::FrontLevel);
-            score.add(
-                Direction::default(),
-                if run.training.to_string() == database { Sector::FrontLevel } else { Sector::Up },
-            );
-            score
-        };
-        (
-            run.key.clone(),
-            Rc::new(RunResult { scores: vec![score("ARI"), score("CIPIC")], ..RunResult::of(&run, &[]) }),
-        )
-    };
-    let finished: BTreeMap<_, _> = study.runs().into_iter().map(result).collect();
+    .on(&members);
+    let finished =
+        results_where(&study, &members, |run, member| run.training.to_string().starts_with(&member.database));
     let tables = tables::all(&Results::new(&study, &finished));
     assert_eq!(tables[0].rows[0][1..6], ["1.00", "0.67", "0.67", "0.67", "0.67"]);
     assert_eq!(tables[0].rows[1][1..6], ["0.79", "0.54", "0.31", "0.31", "0.10"]);
+    let published = |trained: &str, tested: &str| {
+        &tables[1].rows.iter().find(|row| row[1..3] == [trained, tested]).unwrap()[7]
+    };
+    assert_eq!(
+        [
+            published("CIPIC, measured", "ARI"),
+            published("CIPIC, simulated", "ARI"),
+            published("ARI", "CIPIC, simulated")
+        ],
+        ["0.06", "", ""]
+    );
     assert_eq!(published::f1(Preset::DeRusOptimized, "CIPIC", "ARI"), Some(0.69));
+}
+
+#[test]
+fn testing_the_same_people_again_does_not_narrow_an_interval() {
+    let members = members();
+    let [once, often] = [1, 10].map(|seeds| {
+        let study =
+            Study { seeds: (0..seeds).collect(), leave_one_out: true, ..Study::default() }.on(&members);
+        let finished =
+            results_where(&study, &members, |_, member| member.person.parse::<u32>().unwrap() % 2 == 0);
+        let estimate = Results::new(&study, &finished).left_out(0)[0].1.estimate().unwrap();
+        estimate.high - estimate.low
+    });
+    assert!(once > 0.1 && (often / once - 1.0).abs() < 0.25, "{once} and {often}");
+}
+
+#[test]
+fn a_study_keeps_chosen_roles_and_one_recording_on_one_side() {
+    let members = members();
+    let plain = Study { seeds: (0..8).collect(), ..Study::default() }.on(&members);
+    let mut study = Study { roles: [("3".into(), Role::Test)].into(), ..plain.clone() };
+    assert_ne!(study.runs()[0].key, plain.runs()[0].key);
+    let copied = study.files.iter().find(|file| file.person == "3").unwrap();
+    study.files.push(StudyFile { person: "alias".into(), database: "ARI".into(), ..copied.clone() });
+    let members = study.members(&members).unwrap();
+    for run in study.runs() {
+        let people = run.people(&study, &members).unwrap();
+        assert!(
+            people
+                .with_roles()
+                .filter(|(_, member)| member.hash == "3")
+                .map(|(role, _)| role)
+                .eq([Role::Test; 2])
+        );
+    }
 }
 
 #[test]

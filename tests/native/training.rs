@@ -56,9 +56,18 @@ fn weights_depend_on_the_seed_but_not_on_order_or_interruption() {
             .nth(1)
             .unwrap();
         assert!(midway.step > 1 && midway.step < whole.last.step);
-        let resumed =
-            bench.ask(Train { recipe: recipe.clone(), seed: 3, people, resume: Some(Rc::from(midway)) });
-        assert_eq!(resumed.last.model, whole.last.model);
+        let mut resuming =
+            Train { recipe: recipe.clone(), seed: 3, people, resume: Some(Rc::from(midway.clone())) };
+        assert_eq!(bench.ask(resuming.clone()).last.model, whole.last.model);
+        let gentler = Train {
+            recipe: midway.gentler().model.recipe,
+            resume: Some(Rc::new(midway.gentler())),
+            ..resuming.clone()
+        };
+        assert_ne!(bench.ask(gentler).last.parameters, whole.last.parameters);
+        let changed = &mut resuming.people.train[0];
+        (changed.repairs.window_ms, changed.cache) = (Some(0.5), None);
+        assert!(bench.attempt(resuming).unwrap_err().to_string().contains("not repaired as they were"));
         members.reverse();
         assert_eq!(bench.train(recipe.clone(), 3, &members).0.last.model, whole.last.model);
         assert_ne!(bench.train(recipe, 4, &members).0.last.model.parameters, whole.last.model.parameters);

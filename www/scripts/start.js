@@ -35,12 +35,12 @@ async function gpuAdapterKind() {
 let registration;
 
 /** @returns {void} */
-function goOffline() {
+function keepForOffline() {
   // Without a service worker the app still works, only not offline.
   registration ??= navigator.serviceWorker?.register("./service-worker.js").catch(() => undefined);
 }
 
-Object.assign(globalThis, { pinnascope: { asset, spawnWorker, gpuAdapterKind, goOffline } });
+Object.assign(globalThis, { pinnascope: { asset, spawnWorker, gpuAdapterKind, keepForOffline } });
 
 try {
   const { default: start } = await import(asset("app.js"));

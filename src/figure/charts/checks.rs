@@ -4,7 +4,7 @@ use crate::maps::{Check, CheckResult, Curve};
 
 /// `None` for a check that had nothing to measure.
 pub fn plot(result: &CheckResult) -> Option<Figure> {
-    let first = result.curves.first()?;
+    let first = result.curves.first().filter(|curve| !curve.points.is_empty())?;
     let lines = |x_scale: f32| -> Vec<Mark> {
         let line = |(index, curve): (usize, &Curve)| {
             let points = curve.points.iter().map(|[x, y]| [x * x_scale, *y]);
@@ -36,11 +36,8 @@ pub fn plot(result: &CheckResult) -> Option<Figure> {
             // Spread a little sideways, since each notch has many maps.
             let dot = |(index, &[notch, peak]): (usize, &[f32; 2])| Dot {
                 label: format!("Notch {:.1} kHz, peak {:.1} kHz", notch / 1e3, peak / 1e3),
-                ..Dot::new(
-                    [notch / 1e3 + (index % 11) as f32 * 0.05 - 0.25, peak / 1e3],
-                    Colour::Series(0),
-                    1.8,
-                )
+                nudge: (index % 11) as f32 - 5.0,
+                ..Dot::new([notch / 1e3, peak / 1e3], Colour::Series(0), 1.8)
             };
             let marks = [
                 Mark::line("On the notch", Colour::Muted, [[4.0, 4.0], [16.0, 16.0]]).dashed(),

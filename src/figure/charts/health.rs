@@ -70,13 +70,9 @@ pub fn coverage(details: &Details) -> Figure {
     let dot = |index: usize, at: [f32; 2]| {
         let (difference, odd) = (details.disagreement_db[index], outliers.contains(&index));
         let label = format!("{:.0}°, {:.0}°: {difference:.1} dB", at[0], at[1]);
-        Dot {
-            at,
-            label,
-            hollow: odd,
-            radius: if odd { 4.5 } else { 2.2 },
-            colour: if odd { Colour::Series(3) } else { Colour::Exact(scale.rgb(difference)) },
-        }
+        let (colour, radius) =
+            if odd { (Colour::Series(3), 4.5) } else { (Colour::Exact(scale.rgb(difference)), 2.2) };
+        Dot { label, hollow: odd, ..Dot::new(at, colour, radius) }
     };
     let caption = match outliers.len() {
         0 => "A dot for each direction. None disagrees with its neighbours unusually.".into(),

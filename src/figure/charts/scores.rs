@@ -56,7 +56,7 @@ pub fn f1(history: &History) -> Figure {
     )
 }
 
-pub fn confusion_panel(title: &str, confusion: &Confusion) -> Panel {
+fn confusion_panel(title: &str, confusion: &Confusion) -> Panel {
     let shares = |truth: Sector| {
         confusion.0[truth.index()]
             .iter()

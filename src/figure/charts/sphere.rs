@@ -76,7 +76,7 @@ pub fn sphere(
             let [lateral, polar] =
                 [direction.lateral_deg(), direction.polar_deg()].map(|angle| angle.round() as i32);
             let label = format!("{} ({lateral}°, {polar}°){wrong}", truth.name());
-            Dot { at, colour: Colour::Sector(truth), radius, hollow: answer != truth, label }
+            Dot { hollow: answer != truth, label, ..Dot::new(at, Colour::Sector(truth), radius) }
         })
     };
     let outline =

@@ -7,7 +7,7 @@ use crate::geometry::Sector;
 use crate::spectra::Grid;
 use crate::statistics::Estimate;
 use crate::study::{
-    CohortSurvey, Comparison, Example, Results, SectorSurvey, Survey, Training, published, tables,
+    Cohort, CohortSurvey, Comparison, Example, Results, SectorSurvey, Survey, Training, tables,
 };
 
 /// Figure 5, for one arm.
@@ -18,15 +18,15 @@ pub fn f1_matrix(results: &Results, arm: usize) -> Figure {
         .iter()
         .map(|row| row.iter().map(|cell| cell.f1().unwrap_or(f32::NAN)).collect())
         .collect();
-    let label = |training: &Training, database: &str, f1: f32| {
+    let label = |training: &Training, cohort: &Cohort, f1: f32| {
         let own = if f1.is_nan() { "…".into() } else { format!("{f1:.2}") };
-        let paper = published::f1(tables::published_preset(results, arm), &training.to_string(), database);
+        let paper = tables::published_f1(results, arm, &keys, training, cohort);
         paper.map_or(own.clone(), |paper| format!("{own}\n({paper:.2})"))
     };
     let labels = trainings
         .iter()
         .zip(&rows)
-        .map(|(training, row)| keys.iter().zip(row).map(|(key, &f1)| label(training, key.1, f1)).collect())
+        .map(|(training, row)| keys.iter().zip(row).map(|(key, &f1)| label(training, key, f1)).collect())
         .collect();
     let edges = [keys.len(), trainings.len()].map(Heatmap::category_edges);
     let [x_edges, y_edges] = edges;
@@ -100,7 +100,13 @@ pub fn survey(survey: &Survey, look: Look) -> Vec<Figure> {
     };
     let of_cohorts = |found: &SectorSurvey, curve: fn(&CohortSurvey) -> &Vec<f32>, main: &[f32]| {
         let line = |(index, cohort): (usize, &CohortSurvey)| {
-            spectrum_line(&survey.cohorts[index].0, Colour::Series(index), &frequencies_hz, curve(cohort))
+            let line = spectrum_line(
+                &survey.cohorts[index].0,
+                Colour::Series(index),
+                &frequencies_hz,
+                curve(cohort),
+            );
+            if index < Colour::SERIES { line } else { line.dashed() }
         };
         found.cohorts.iter().enumerate().map(line).chain([trace(main)]).collect()
     };
@@ -218,6 +224,9 @@ pub fn comparison(comparison: &Comparison, look: Look) -> Figure {
         ),
     ];
     let [first, second] = &comparison.conditions;
-    let caption = "On the directions and the band that both conditions have; the shading is the 95% interval over people.";
+    let caption = &format!(
+        "{}, on the directions and the band that both conditions have; the shading is the 95% interval over people.",
+        comparison.subject
+    );
     Figure::new("conditions", &format!("“{second}” less “{first}”"), caption, panels).arranged(2, 170.0)
 }

@@ -31,10 +31,11 @@ pub fn judge(first: &[Mapped], second: &[Mapped]) -> Judgement {
         let others = itertools::iproduct!(&means, (0..9).filter(move |&other| other != own));
         mean(others.filter_map(|(person, other)| agreement(person, own, other)))
     };
+    let present = || (0..9).filter(|&own| means.iter().any(|person| agreement(person, own, own).is_some()));
     let measure = Measure::new(
         "Correlation of a sector's mean map between two trainings",
         &same,
-        mean((0..9).map(across)),
+        mean(present().map(across)),
     );
     let passed = measure.estimate.low > 0.5f32.max(measure.chance + 0.1);
     let finding = if passed {
@@ -42,7 +43,7 @@ pub fn judge(first: &[Mapped], second: &[Mapped]) -> Judgement {
     } else {
         "Retraining does not give the same map for each sector"
     };
-    let sectors = || (0..9).map(|sector| sector as f32);
+    let sectors = || present().map(|sector| sector as f32);
     Judgement {
         outcome: Outcome::passed_if(passed),
         verdict: format!(
@@ -51,8 +52,8 @@ pub fn judge(first: &[Mapped], second: &[Mapped]) -> Judgement {
         ),
         measures: vec![measure],
         curves: vec![
-            Curve::new("Same sector", sectors(), (0..9).map(of_sector)),
-            Curve::new("Other sectors", sectors(), (0..9).map(across)),
+            Curve::new("Same sector", sectors(), present().map(of_sector)),
+            Curve::new("Other sectors", sectors(), present().map(across)),
         ],
     }
 }

@@ -75,7 +75,7 @@ pub fn FigureView(FigureProps { figure, on_gesture }: &FigureProps) -> Html {
                     .and_then(|()| frame.set_attribute("data-ready", ""))
                     .unwrap_or_else(|error| gloo::console::error!(error));
                 if figure.name == "saliency" {
-                    glue::go_offline();
+                    glue::keep_for_offline();
                 }
             }
         },

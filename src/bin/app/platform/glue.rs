@@ -11,6 +11,6 @@ extern "C" {
     /// "hardware", "software" or "none".
     #[wasm_bindgen(js_name = gpuAdapterKind)]
     pub async fn gpu_adapter_kind() -> JsValue;
-    #[wasm_bindgen(js_name = goOffline)]
-    pub fn go_offline();
+    #[wasm_bindgen(js_name = keepForOffline)]
+    pub fn keep_for_offline();
 }

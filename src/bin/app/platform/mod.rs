@@ -26,6 +26,10 @@ pub async fn text_of(blob: &Blob) -> Result<String, String> {
     Ok(settled::<JsValue>(blob.text()).await?.as_string().unwrap_or_default())
 }
 
+pub fn confirm(question: &str) -> bool {
+    gloo::utils::window().confirm_with_message(question) == Ok(true)
+}
+
 pub fn now_s() -> f64 {
     gloo::utils::window().performance().map_or(0.0, |clock| clock.now() / 1e3)
 }

@@ -3,6 +3,7 @@
 use super::dropping::Named;
 use rexie::{ObjectStore, Rexie, TransactionMode};
 use wasm_bindgen::JsCast;
+use web_sys::Blob;
 
 const STORE: &str = "items";
 
@@ -18,6 +19,11 @@ pub async fn all() -> rexie::Result<Vec<Named>> {
         .zip(values)
         .filter_map(|(key, value)| Some((key.as_string()?, value.dyn_into().ok()?)))
         .collect())
+}
+
+pub async fn get(name: &str) -> rexie::Result<Option<Blob>> {
+    let store = open().await?.transaction(&[STORE], TransactionMode::ReadOnly)?.store(STORE)?;
+    Ok(store.get(name.into()).await?.and_then(|value| value.dyn_into().ok()))
 }
 
 /// Whether all of it was done; nothing is, otherwise.

@@ -1,5 +1,6 @@
 use pinnascope::corpus::{Entry, Member, People, Role, Split, SplitError, SplitRule, group};
 use pinnascope::project::{FileRecord, name_for};
+use pinnascope::study::Study;
 use pinnascope::wording::counted;
 use std::{collections::BTreeMap, rc::Rc};
 
@@ -11,7 +12,7 @@ pub struct Library {
     pub members: Rc<Vec<Member>>,
     /// The roles that the user has given people.
     pub roles: BTreeMap<String, Role>,
-    /// Files that a project names, whose data have not been dropped yet.
+    /// Files of a project or of the store whose data are not loaded.
     pub awaited: Rc<Vec<FileRecord>>,
 }
 
@@ -44,6 +45,12 @@ impl Library {
         }
     }
 
+    pub fn await_file(&mut self, record: FileRecord) {
+        let awaited = Rc::make_mut(&mut self.awaited);
+        awaited.retain(|other| (&other.hash, &other.path) != (&record.hash, &record.path));
+        awaited.push(record);
+    }
+
     /// Grouping looks at all files together, so it is not redone for each one that is read.
     pub fn regroup(&mut self) {
         self.members = Rc::new(group(self.entries.iter().map(Rc::as_ref)));
@@ -55,6 +62,13 @@ impl Library {
 
     pub fn people(&self, rule: SplitRule, seed: u64) -> Result<People, SplitError> {
         Ok(People::new(&self.split(rule, seed)?, &self.members))
+    }
+
+    /// A design, on these files and with the roles that their people were given.
+    pub fn study(&self, design: &Study) -> Study {
+        let mut study = Study { roles: self.roles.clone(), ..design.on(&self.members) };
+        study.roles.retain(|person, _| study.files.iter().any(|file| file.person == *person));
+        study
     }
 
     /// For the header.

@@ -44,8 +44,10 @@ pub struct State {
     pub saved_studies: BTreeMap<String, Rc<Study>>,
     pub runs: Rc<BTreeMap<String, Rc<RunResult>>>,
     pub run_models: Rc<BTreeMap<String, Rc<Model>>>,
-    pub survey: Option<Rc<Survey>>,
-    pub comparison: Option<Rc<Comparison>>,
+    pub unfinished_runs: BTreeMap<String, Rc<Checkpoint>>,
+    /// Each with the key of the run that it is of.
+    pub survey: Option<(String, Rc<Survey>)>,
+    pub comparison: Option<(String, Rc<Comparison>)>,
 
     pub jobs: Vec<JobStatus>,
     pub notices: Vec<Notice>,
@@ -113,6 +115,7 @@ impl Default for State {
             saved_studies: BTreeMap::new(),
             runs: Rc::default(),
             run_models: Rc::default(),
+            unfinished_runs: BTreeMap::new(),
             survey: None,
             comparison: None,
             jobs: Vec::new(),
@@ -187,20 +190,44 @@ impl State {
 
     pub fn active_study(&self) -> Rc<Study> {
         if self.study.files.is_empty() {
-            Rc::new(self.study.on(&self.library.members))
+            Rc::new(self.library.study(&self.study))
         } else {
             self.study.clone()
         }
+    }
+
+    pub fn is_paused(&self, job: u32) -> bool {
+        self.jobs.iter().any(|status| status.id == job && status.paused)
     }
 
     pub fn is_running(&self, title: &str) -> bool {
         self.jobs.iter().any(|job| job.title == title)
     }
 
-    pub fn keep_model(&mut self, kept: KeptModel) {
+    /// Returns it with all that was known of the same model.
+    pub fn keep_model(&mut self, mut kept: KeptModel) -> KeptModel {
         match self.models.iter_mut().find(|other| other.id == kept.id) {
-            Some(place) => *place = Rc::new(kept),
-            None => self.models.push(Rc::new(kept)),
+            Some(place) => {
+                kept.notes.fill_from(&place.notes);
+                *place = Rc::new(KeptModel { model: place.model.clone(), ..kept.clone() });
+            }
+            None => self.models.push(Rc::new(kept.clone())),
         }
+        kept
+    }
+
+    /// Whether every file that has been added or stored so far has been read.
+    pub fn has_read_all(&self) -> bool {
+        !self.restoring && self.library.entries.iter().all(|entry| entry.outcome.is_some())
+    }
+
+    /// The latest survey and comparison, as far as they are of this study's runs.
+    pub fn analyses_of(&self, study: &Study) -> (Option<Rc<Survey>>, Option<Rc<Comparison>>) {
+        let runs = study.runs();
+        let is_its = |key: &String| runs.iter().any(|run| run.key == *key);
+        (
+            self.survey.clone().filter(|(key, _)| is_its(key)).map(|(_, survey)| survey),
+            self.comparison.clone().filter(|(key, _)| is_its(key)).map(|(_, comparison)| comparison),
+        )
     }
 }

@@ -51,7 +51,7 @@ pub async fn run(
     let place = device::choose(
         job,
         &model.recipe,
-        check.trainings() as u64 * training::samples(&model.recipe, &people).min(400_000),
+        check.trainings() as u64 * training::samples(&model.recipe, &people).min(Check::MOST_SAMPLES),
     )
     .await?;
     let bytes =

@@ -27,7 +27,8 @@ pub async fn html_report() -> Result<(), Stop> {
     let study = state.active_study();
     let results = Results::new(&study, &state.runs);
     if results.runs.iter().any(|(_, result)| result.is_some()) {
-        blocks.extend(study_blocks(&results, state.survey.as_deref(), state.comparison.as_deref()));
+        let (survey, comparison) = state.analyses_of(&study);
+        blocks.extend(study_blocks(&results, survey.as_deref(), comparison.as_deref()));
     }
     download::save("pinnascope-report.html", report("Pinnascope report", &blocks).as_bytes());
     Ok(())

@@ -4,7 +4,7 @@ use super::keeping;
 use crate::platform::{dropping::Named, now_s};
 use crate::state;
 use crate::workers::{Job, Place, Stop, blobs, pool};
-use futures::{StreamExt, stream::FuturesUnordered};
+use futures::stream::{self, FuturesUnordered, StreamExt, TryStreamExt};
 use pinnascope::corpus::{Corrections, Entry, Handle, Origin, Reading};
 use pinnascope::protocol::{Event, Open, Opened};
 use pinnascope::simulate::Simulation;
@@ -203,20 +203,35 @@ pub async fn read_apart(job: Job, entry: Entry) -> Entry {
 
 /// Applies corrections, reading a file again where its repairs change.
 pub async fn correct(ids: Vec<u32>, change: impl Fn(&Entry, &mut Corrections)) -> Result<(), Stop> {
-    for id in ids {
-        let Some(old) = state::current().library.entry(id).cloned() else { continue };
+    let corrected = |id: u32| {
+        let old = state::current().library.entry(id).cloned()?;
         let mut new = Entry::clone(&old);
         change(&old, &mut new.corrections);
-        if new.corrections.repairs != old.corrections.repairs {
-            new = Job::run("Reading again", async |job| Ok(read_apart(job, new).await)).await?;
-            if new.reading().is_none() {
-                return Err(format!("The change was not made. {}", new.message()).into());
+        Some((old, new))
+    };
+    let one = async |id: u32| {
+        let mut reread: Option<Entry> = None;
+        // The file may be changed or removed while it is read, so it is looked up again afterwards.
+        while let Some((old, mut new)) = corrected(id) {
+            if let Some(read) = reread.take_if(|read| read.corrections.repairs == new.corrections.repairs) {
+                release_cache(&old);
+                new.outcome = read.outcome;
+            } else if new.corrections.repairs != old.corrections.repairs {
+                let read = Job::run("Reading again", async |job| Ok(read_apart(job, new).await)).await?;
+                if read.reading().is_none() {
+                    return Err(Stop::from(format!("The change was not made. {}", read.message())));
+                }
+                reread.replace(read).iter().for_each(release_cache);
+                continue;
             }
-            release_cache(&old);
+            keeping::keep_record(&new);
+            state::update(|state| state.library.change(id, |entry| *entry = new));
+            break;
         }
-        keeping::keep_record(&new);
-        state::update(|state| state.library.change(id, |entry| *entry = new));
-    }
+        reread.iter().for_each(release_cache);
+        Ok(())
+    };
+    let outcome = stream::iter(ids).map(Ok).try_for_each(one).await;
     state::update(|state| state.library.regroup());
-    Ok(())
+    outcome
 }

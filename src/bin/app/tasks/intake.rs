@@ -1,20 +1,21 @@
 //! Whatever the user hands over: SOFA files, zips, models, studies, projects and links.
 
-use super::{files, keeping, restoring};
+use super::{files, keeping, projects, shelf, until};
 use crate::platform::dropping::Named;
 use crate::platform::network::{Link, fetch};
 use crate::platform::{bytes_of, text_of};
-use crate::state::{self, Example, KeptModel, Library, View};
+use crate::state::{self, Example, Library, View};
 use crate::workers::{Job, Stop};
 use pinnascope::corpus::Entry;
 use pinnascope::document::{Document, DocumentError};
 use pinnascope::health::Status;
-use pinnascope::project::{Notes, Settings, name_for};
+use pinnascope::project::{FileRecord, Notes, Settings};
 use pinnascope::recipe::Model;
 use pinnascope::simulate::{self, Parts, Simulation};
 use pinnascope::sofa::{archive::has_extension, limits};
 use pinnascope::study::{RunResult, Study};
-use std::{collections::BTreeSet, rc::Rc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use web_sys::Blob;
 
 /// Models and JSON files are read on the page, so they are held to this.
@@ -39,6 +40,7 @@ pub async fn take(mut named: Vec<Named>) -> Result<(), Stop> {
     if named.is_empty() {
         return Err("There is no .sofa or .zip file in what you added.".into());
     }
+    until(|state| !state.restoring).await;
     named.sort_by(|a, b| a.0.cmp(&b.0));
     let is_document = |(path, _): &Named| has_extension(path, ".safetensors") || has_extension(path, ".json");
     let (documents, data): (Vec<_>, Vec<_>) = named.into_iter().partition(is_document);
@@ -59,24 +61,14 @@ pub async fn take(mut named: Vec<Named>) -> Result<(), Stop> {
 
 async fn take_model(path: &str, blob: &Blob) -> Result<(), Stop> {
     let model = Rc::new(open_model(blob).await?);
-    let (id, name) = (
-        name_for(model.to_safetensors()),
-        path.rsplit('/').next().unwrap_or(path).trim_end_matches(".safetensors"),
-    );
+    let name = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".safetensors");
     // Results are taken first, so a shard's weights find their run here.
     if state::current().runs.get(name).is_some_and(|run| run.failure.is_none()) {
         let run = RunResult::clone(&state::current().runs[name]);
         keeping::keep_run(run, Some(model));
         return Ok(());
     }
-    if state::current().models.iter().all(|kept| kept.id != id) {
-        keeping::keep_model(KeptModel {
-            id: id.clone(),
-            model,
-            notes: Notes { name: name.into(), ..Notes::default() },
-        });
-    }
-    state::update(|state| (state.route.model, state.route.view) = (Some(id), View::Explore));
+    keeping::explore_model(model, Notes { name: name.into(), ..Notes::default() });
     Ok(())
 }
 
@@ -116,20 +108,46 @@ async fn add(entries: Vec<Entry>) -> Result<Vec<u32>, Stop> {
     let new: BTreeSet<u32> = read.ids.iter().copied().collect();
     let (added, earlier): (Vec<&Rc<Entry>>, Vec<_>) =
         state.library.entries.iter().partition(|entry| new.contains(&entry.id));
-    let earlier: std::collections::BTreeMap<_, u32> =
-        earlier.into_iter().map(|entry| (identity(entry), entry.id)).collect();
+    let earlier: BTreeMap<_, u32> = earlier.into_iter().map(|entry| (identity(entry), entry.id)).collect();
     let (again, fresh): (Vec<&Rc<Entry>>, Vec<_>) =
         added.iter().partition(|entry| earlier.contains_key(&identity(entry)));
     files::discard(&again.iter().map(|entry| entry.id).collect::<Vec<_>>());
-    let ids = added.iter().map(|entry| earlier.get(&identity(entry)).copied().unwrap_or(entry.id)).collect();
+    let ids: Vec<u32> =
+        added.iter().map(|entry| earlier.get(&identity(entry)).copied().unwrap_or(entry.id)).collect();
 
-    restoring::claim_awaited(fresh.iter().map(|entry| entry.id).collect()).await?;
-    let state = state::current();
-    keeping::keep_files(fresh.iter().filter_map(|entry| state.library.entry(entry.id).cloned()).collect());
+    let fresh: Vec<u32> = fresh.iter().map(|entry| entry.id).collect();
+    store(&fresh, &ids).await?;
     for project in read.projects {
-        restoring::open_project(project).await?;
+        projects::open(project).await?;
     }
     Ok(ids)
+}
+
+/// Stores those of `ids` that storage lacks. The `fresh` ones first take up any record that a project
+/// or another tab has of them.
+async fn store(fresh: &[u32], ids: &[u32]) -> Result<(), Stop> {
+    let (stored, state) = (shelf::items().await.unwrap_or_default(), state::current());
+    for entry in fresh.iter().filter_map(|&id| state.library.entry(id)) {
+        if let Some(blob) = keeping::file_names(entry).and_then(|[record, _]| stored.get(&record))
+            && let Ok(Ok(record)) = open_document::<FileRecord>(blob).await
+        {
+            state::update(|state| state.library.await_file(record));
+        }
+    }
+    let claims = projects::claims(&state::current(), fresh);
+    let claimed = projects::claim_awaited(fresh).await;
+    // After a Cancel, a file without its corrections must not stand in for its record.
+    let uncorrected = projects::claims(&state::current(), &claims.keys().copied().collect::<Vec<_>>());
+    if claimed.is_err() {
+        files::discard(&uncorrected.into_keys().collect::<Vec<_>>());
+    }
+
+    let state = state::current();
+    let is_stored =
+        |entry: &Entry| keeping::file_names(entry).is_some_and(|[_, data]| stored.contains_key(&data));
+    let entries = ids.iter().filter(|id| !claims.contains_key(id)).filter_map(|&id| state.library.entry(id));
+    keeping::keep_files(&entries.filter(|entry| !is_stored(entry)).collect::<Vec<_>>());
+    claimed
 }
 
 /// One file is shown at once. Several, or a refusal, lead to the list.
@@ -161,6 +179,7 @@ fn show(ids: &[u32]) {
 
 /// Replaces any simulated listeners with a new class.
 pub async fn simulate(seed: u64, parts: Parts) -> Result<(), Stop> {
+    until(|state| !state.restoring).await;
     let state = state::current();
     let old = state.library.entries.iter().filter(|entry| entry.origin.handle().is_none());
     files::remove(&old.map(|entry| entry.id).collect::<Vec<_>>());

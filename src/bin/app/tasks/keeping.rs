@@ -1,53 +1,28 @@
 //! Puts work into the state and the browser's storage together. `docs/formats.md` lists the items.
 
+use super::intake::open_document;
+use super::shelf::{self, change};
 use crate::platform::{dropping::Named, storage};
-use crate::state::{self, BUNDLED, KeptModel, State};
+use crate::state::{self, BUNDLED, KeptModel, State, View};
 use crate::wire::blob_of;
 use crate::workers::blobs;
-use futures::lock::Mutex;
 use pinnascope::corpus::{Entry, Origin, Role};
 use pinnascope::document::Document;
-use pinnascope::project::{FileRecord, MANIFEST, RoleRecord, Settings, name_for};
+use pinnascope::project::{FileRecord, MANIFEST, Notes, RoleRecord, Settings, name_for};
 use pinnascope::protocol::Checkpoint;
 use pinnascope::recipe::Model;
 use pinnascope::study::{RunResult, Study};
-use std::{cell::Cell, rc::Rc};
+use std::rc::Rc;
 
 pub type Item = (String, Vec<u8>);
 
-thread_local! {
-    /// Only the page stores things; `scripts/batch` does not.
-    pub static ENABLED: Cell<bool> = const { Cell::new(false) };
-    /// Keeps changes in the order that they were made.
-    static TURN: Rc<Mutex<()>> = Rc::default();
+fn as_blobs(items: impl IntoIterator<Item = Item>) -> Vec<Named> {
+    items.into_iter().map(|(name, bytes)| (name, blob_of(&bytes))).collect()
 }
 
-pub fn change(put: Vec<Named>, delete: Vec<String>) {
-    if !ENABLED.get() || put.len() + delete.len() == 0 {
-        return;
-    }
-    wasm_bindgen_futures::spawn_local(async move {
-        let turn = TURN.with(Rc::clone);
-        let _turn = turn.lock().await;
-        if let Ok(true) = storage::change(&put, &delete).await {
-            state::update(|state| {
-                let stored = Rc::make_mut(&mut state.stored);
-                stored.extend(put.into_iter().map(|(name, blob)| (name, blob.size() as u64)));
-                for name in &delete {
-                    stored.remove(name);
-                }
-            });
-        } else if !put.is_empty() {
-            state::warn(UNAVAILABLE);
-        }
-    });
-}
-
-pub const UNAVAILABLE: &str = "The browser's storage is full or forbidden, so your latest work will not survive a reload. It goes on in memory; save a project from the Data view to keep it.";
-
-fn put(items: impl IntoIterator<Item = Item>) {
-    if ENABLED.get() {
-        change(items.into_iter().map(|(name, bytes)| (name, blob_of(&bytes))).collect(), Vec::new());
+pub fn put(items: impl IntoIterator<Item = Item>) {
+    if shelf::ENABLED.get() {
+        change(as_blobs(items), Vec::new());
     }
 }
 
@@ -55,7 +30,7 @@ fn json(name: String, document: &impl Document) -> Item {
     (name, document.to_json().into_bytes())
 }
 
-pub fn file_stem(record: &FileRecord) -> String {
+fn file_stem(record: &FileRecord) -> String {
     format!("files/{}", name_for(format!("{} {}", record.hash, record.path)))
 }
 
@@ -77,32 +52,36 @@ pub fn keep_record(entry: &Entry) {
     put(record_of(entry).as_ref().map(record_item));
 }
 
-pub fn keep_files(entries: Vec<Rc<Entry>>) {
+/// The stored names of a file's record and of its data.
+pub fn file_names(entry: &Entry) -> Option<[String; 2]> {
+    record_of(entry).as_ref().map(names_of)
+}
+
+fn names_of(record: &FileRecord) -> [String; 2] {
+    ["json", "sofa"].map(|kind| format!("{}.{kind}", file_stem(record)))
+}
+
+fn file_blobs(entry: &Entry) -> Vec<Named> {
+    let Some(record) = record_of(entry) else { return Vec::new() };
+    let ([_, name], data) = (names_of(&record), entry.origin.handle().and_then(blobs::get));
+    data.map(|blob| (name, blob)).into_iter().chain(as_blobs([record_item(&record)])).collect()
+}
+
+pub fn keep_files(entries: &[&Rc<Entry>]) {
     // A few at a time, so that a store that fills up keeps what fits.
     for entries in entries.chunks(16) {
-        let items = entries.iter().filter_map(|entry| Some((entry, record_of(entry)?))).flat_map(
-            |(entry, record)| {
-                let data = entry
-                    .origin
-                    .handle()
-                    .and_then(blobs::get)
-                    .map(|blob| (format!("{}.sofa", file_stem(&record)), blob));
-                let (name, bytes) = record_item(&record);
-                data.into_iter().chain([(name, blob_of(&bytes))])
-            },
-        );
-        change(items.collect(), Vec::new());
+        change(entries.iter().flat_map(|entry| file_blobs(entry)).collect(), Vec::new());
     }
 }
 
+/// In one transaction, so that the file is always stored under one of its two paths.
+pub fn move_file(before: &Entry, after: &Entry) {
+    let outdated = file_names(before).filter(|_| before.path != after.path);
+    change(file_blobs(after), outdated.map(Vec::from).unwrap_or_default());
+}
+
 pub fn forget_records(records: impl IntoIterator<Item = FileRecord>) {
-    change(
-        Vec::new(),
-        records
-            .into_iter()
-            .flat_map(|record| ["json", "sofa"].map(|kind| format!("{}.{kind}", file_stem(&record))))
-            .collect(),
-    );
+    change(Vec::new(), records.into_iter().flat_map(|record| names_of(&record)).collect());
 }
 
 pub fn forget_files<'a>(entries: impl Iterator<Item = &'a Rc<Entry>>) {
@@ -143,11 +122,28 @@ fn model_items(kept: &KeptModel) -> [Item; 2] {
     ]
 }
 
+/// Adds to what is known of the same model already, in this tab or in another.
 pub fn keep_model(kept: KeptModel) {
+    let mut kept = state::update(|state| state.keep_model(kept));
     if kept.id != BUNDLED {
-        put(model_items(&kept));
+        shelf::in_turn(async move {
+            if let Ok(Some(blob)) = storage::get(&format!("models/{}.json", kept.id)).await
+                && let Ok(Ok(stored)) = open_document::<Notes>(&blob).await
+            {
+                kept.notes.fill_from(&stored);
+            }
+            shelf::commit(as_blobs(model_items(&kept)), Vec::new()).await;
+        });
     }
-    state::update(|state| state.keep_model(kept));
+}
+
+/// Keeps a model unless it is kept already, and shows it.
+pub fn explore_model(model: Rc<Model>, notes: Notes) {
+    let id = name_for(model.to_safetensors());
+    if state::current().models.iter().all(|kept| kept.id != id) {
+        keep_model(KeptModel { id: id.clone(), model, notes });
+    }
+    state::update(|state| (state.route.model, state.route.view) = (Some(id), View::Explore));
 }
 
 pub fn forget_model(id: &str) {
@@ -191,9 +187,21 @@ pub fn run_items(result: &RunResult, model: Option<&Model>) -> Vec<Item> {
     weights.into_iter().chain([json(format!("runs/{}.json", result.key), result)]).collect()
 }
 
+fn unfinished_run_name(key: &str) -> String {
+    format!("unfinished-runs/{key}.json")
+}
+
+pub fn keep_unfinished_run(key: &str, checkpoint: Rc<Checkpoint>) {
+    put(shelf::ENABLED.get().then(|| json(unfinished_run_name(key), &*checkpoint)));
+    state::update(|state| state.unfinished_runs.insert(key.into(), checkpoint));
+}
+
 pub fn keep_run(result: RunResult, model: Option<Rc<Model>>) {
-    put(run_items(&result, model.as_deref()));
+    if shelf::ENABLED.get() {
+        change(as_blobs(run_items(&result, model.as_deref())), vec![unfinished_run_name(&result.key)]);
+    }
     state::update(|state| {
+        state.unfinished_runs.remove(&result.key);
         Rc::make_mut(&mut state.run_models).extend(model.map(|model| (result.key.clone(), model)));
         Rc::make_mut(&mut state.runs).insert(result.key.clone(), Rc::new(result));
     });
@@ -215,6 +223,9 @@ pub fn project_items(state: &State) -> Vec<Item> {
     items.extend(
         state.interrupted.iter().map(|(name, checkpoint)| json(checkpoint_name(name), &**checkpoint)),
     );
+    items.extend(
+        state.unfinished_runs.iter().map(|(key, checkpoint)| json(unfinished_run_name(key), &**checkpoint)),
+    );
     items.extend(state.saved_studies.iter().map(study_item));
     items.extend(
         state
@@ -223,18 +234,4 @@ pub fn project_items(state: &State) -> Vec<Item> {
             .flat_map(|result| run_items(result, state.run_models.get(&result.key).map(Rc::as_ref))),
     );
     itertools::Itertools::unique_by(items.into_iter(), |item| item.0.clone()).collect()
-}
-
-/// Deletes every stored item whose name starts with one of `prefixes`, from storage only.
-pub fn forget_stored(prefixes: &[&str]) {
-    let state = state::current();
-    change(
-        Vec::new(),
-        state
-            .stored
-            .keys()
-            .filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
-            .cloned()
-            .collect(),
-    );
 }

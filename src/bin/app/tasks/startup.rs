@@ -1,7 +1,7 @@
 //! The first moments: the address, the bundled ear and model, and stored work.
 
 use super::intake::{self, open_document, open_model};
-use super::{files, keeping, restoring, spawn};
+use super::{files, restoring, shelf, spawn};
 use crate::platform::{address, glue, network::fetch, text_of};
 use crate::state::{self, BUNDLED, KeptModel, Route};
 use crate::workers::{self, Stop, blobs};
@@ -12,7 +12,7 @@ use pinnascope::protocol::{Open, Opened};
 use std::rc::Rc;
 
 pub fn start() {
-    keeping::ENABLED.set(true);
+    shelf::ENABLED.set(true);
     workers::wake_explorer();
     follow_display();
     let (route, links) = Route::parse(&address::fragment());
@@ -25,6 +25,9 @@ pub fn start() {
         }
     })
     .forget();
+
+    // The first map does this sooner, but a visit to another view draws none.
+    gloo::timers::callback::Timeout::new(8000, glue::keep_for_offline).forget();
 
     spawn(bundled_ear());
     spawn(async {

@@ -2,18 +2,19 @@
 
 use super::{keeping, training};
 use crate::platform::now_s;
-use crate::state;
+use crate::state::{self, State};
 use crate::workers::{Job, Place, Stop, device, pool};
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use itertools::Itertools;
 use pinnascope::corpus::Member;
 use pinnascope::document::Document;
-use pinnascope::protocol::{Compare, Event, Progress, TakeSurvey, Train};
+use pinnascope::protocol::{Assess, Compare, DIVERGED, Event, OTHER_DATA, Progress, TakeSurvey, Train};
 use pinnascope::recipe::{Method, Model};
 use pinnascope::study::{Comparison, Run, RunResult, Study, Survey, pairs};
 use std::{cell::RefCell, rc::Rc};
 
 pub const TITLE: &str = "Study";
+pub const SURVEYING: &str = "Surveying";
 
 pub fn members(study: &Study) -> Result<Vec<Member>, String> {
     study.members(&state::current().library.members).map_err(|missing| {
@@ -45,16 +46,32 @@ async fn one_run(
         Ok(people) => people,
         Err(error) => return failed(error.to_string(), &[]),
     };
-    let request = Train { recipe: run.recipe.clone(), seed: run.seed, people: people.clone(), resume: None };
-    let on_event = |event| {
-        if let Event::Progress(Progress { done, seconds_left: Some(_), .. }) = event {
-            on_done(done);
+    let started_s = now_s();
+    let resume = state::current().unfinished_runs.get(&run.key).cloned();
+    let skipped = resume.as_ref().map_or(0, |checkpoint| checkpoint.step * run.recipe.batch as u64) as f32
+        / training::samples(&run.recipe, &people) as f32;
+    let (request, mut stored_s) =
+        (Train { recipe: run.recipe.clone(), seed: run.seed, people: people.clone(), resume }, started_s);
+    let on_event = |event| match event {
+        Event::Progress(Progress { done, seconds_left: Some(_), .. }) => {
+            on_done((done - skipped) / (1.0 - skipped).max(1e-6))
         }
+        // Ever more rarely, so that hours of runs do not wear on the disk.
+        Event::Checkpoint(checkpoint) if now_s() - stored_s > ((stored_s - started_s) / 20.0).max(2.0) => {
+            keeping::keep_unfinished_run(&run.key, Rc::from(checkpoint));
+            stored_s = now_s();
+        }
+        _ => {}
     };
     let (trained, place) = match training::run(job, request, on_event).await {
         // Divergence would happen again, so it is the run's result. Other failures are worth a retry.
-        Err(Stop::Failed(reason)) if reason == pinnascope::protocol::DIVERGED => {
+        Err(Stop::Failed(reason)) if reason == DIVERGED => {
             return failed(reason, &people.train);
+        }
+        // Another release may have read the files differently, and then the run starts again.
+        Err(Stop::Failed(reason)) if reason == OTHER_DATA => {
+            state::update(|state| state.unfinished_runs.remove(&run.key));
+            return Box::pin(one_run(job, study, members, run, on_done)).await;
         }
         other => other?,
     };
@@ -62,11 +79,7 @@ async fn one_run(
         return failed(training::AT_CHANCE.into(), &people.train);
     }
     let model = Rc::new(trained.last.model);
-    let assess = pinnascope::protocol::Assess {
-        model: model.clone(),
-        members: people.test,
-        hearing: Default::default(),
-    };
+    let assess = Assess { model: model.clone(), members: people.test, hearing: Default::default() };
     let scores = job
         .ask_with(place, 0, assess, |_| {})
         .await?
@@ -109,10 +122,20 @@ pub async fn run_missing(
         advance(index, 1.0);
         Ok(())
     };
-    stream::iter(0..runs.len()).map(one).buffer_unordered(pool::size()).try_collect().await
+    // After a failure no further run starts, but those under way finish.
+    let failure = RefCell::new(None);
+    let wanted = (0..runs.len()).take_while(|_| failure.borrow().is_none());
+    let mut outcomes = stream::iter(wanted).map(one).buffer_unordered(pool::size());
+    while let Some(outcome) = outcomes.next().await {
+        if let Err(stop) = outcome {
+            failure.borrow_mut().get_or_insert(stop);
+        }
+    }
+    failure.take().map_or(Ok(()), Err)
 }
 
 pub async fn start() -> Result<(), Stop> {
+    super::until(State::has_read_all).await;
     let study = state::current().active_study();
     study.validate().map_err(|reason| format!("The study cannot run: {reason}."))?;
     keeping::keep_study(study.clone());
@@ -156,6 +179,25 @@ pub async fn compare(
     let (model, mut members) = (model_of(run)?, members(study)?);
     members.retain(|member| model.role_of(member) != Some(pinnascope::corpus::Role::Train));
     job.ask(place(job, run).await?, 0, Compare { model, method, pairs: pairs(&members, conditions) }).await
+}
+
+pub async fn show_survey(study: Rc<Study>, run: Run, method: Method) -> Result<(), Stop> {
+    let found = Job::run(SURVEYING, async |job| survey(job, &study, &run, method).await).await?;
+    state::update(|state| state.survey = Some((run.key, Rc::new(found))));
+    Ok(())
+}
+
+pub async fn show_comparison(
+    study: Rc<Study>,
+    run: Run,
+    method: Method,
+    conditions: [String; 2],
+) -> Result<(), Stop> {
+    let conditions = conditions.each_ref().map(String::as_str);
+    let found =
+        Job::run("Comparing", async |job| compare(job, &study, &run, method, conditions).await).await?;
+    state::update(|state| state.comparison = Some((run.key, Rc::new(found))));
+    Ok(())
 }
 
 async fn place(job: Job, run: &Run) -> Result<Place, Stop> {

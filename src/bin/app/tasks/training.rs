@@ -1,13 +1,13 @@
 //! Training one model, scoring it and keeping it.
 
-use super::{intake, keeping};
+use super::{intake, keeping, until};
 use crate::platform::now_s;
-use crate::state::{self, KeptModel, Library, View};
+use crate::state::{self, KeptModel, Library, State, View};
 use crate::workers::{Job, Place, Stop, device, pool};
 use itertools::Itertools;
 use pinnascope::corpus::{Member, People};
 use pinnascope::project::{Notes, Settings, name_for};
-use pinnascope::protocol::{Assess, Checkpoint, Event, Hearing, Train, Trained};
+use pinnascope::protocol::{Assess, Checkpoint, DIVERGED, Event, Hearing, Train, Trained};
 use pinnascope::recipe::{Model, Recipe, memory};
 use pinnascope::scores::FileScore;
 use pinnascope::simulate::Parts;
@@ -33,7 +33,7 @@ pub async fn run(job: Job, request: Train, on_event: impl FnMut(Event)) -> Resul
     let trained = job
         .ask_with(place, memory::training_bytes(&request.recipe, &request.people.train), request, on_event)
         .await;
-    if place == Place::Gpu && trained.is_err() {
+    if place == Place::Gpu && trained.as_ref().is_err_and(|stop| *stop != DIVERGED.into()) {
         state::update(|state| state.gpu_failed = true);
     }
     Ok((trained?, place))
@@ -61,27 +61,27 @@ pub async fn score(
     Ok(parts.into_iter().flatten().map(|assessment| assessment.score).collect())
 }
 
-/// With the settings of the Train view.
-pub async fn start() -> Result<(), Stop> {
-    let state = state::current();
-    let Settings { recipe, seed } = state.settings.clone();
-    let people = state.library.people(recipe.split, seed)?;
+pub async fn start(Settings { recipe, seed }: Settings) -> Result<(), Stop> {
+    let people = state::current().library.people(recipe.split, seed)?;
     follow(name_for(js_sys::Math::random().to_le_bytes()), Train { recipe, seed, people, resume: None }).await
 }
 
-/// One click, whatever is loaded: adds simulated listeners if the files cannot be split.
-pub async fn start_anyhow() -> Result<(), Stop> {
-    let state = state::update(|state| {
-        state.route.view = View::Train;
-        state.clone()
-    });
-    if state.library.split(state.settings.recipe.split, state.settings.seed).is_err() {
+/// One click, whatever is loaded: adds simulated listeners if the files cannot be split. Without a
+/// recipe it takes the Train view's.
+pub async fn start_anyhow(recipe: Option<Recipe>) -> Result<(), Stop> {
+    state::update(|state| state.route.view = View::Train);
+    until(State::has_read_all).await;
+    let state = state::current();
+    let Settings { recipe: own, seed } = state.settings.clone();
+    let recipe = recipe.unwrap_or(own);
+    if state.library.split(recipe.split, seed).is_err() {
         intake::simulate(1, Parts::default()).await?;
     }
-    start().await
+    start(Settings { recipe, seed }).await
 }
 
 pub async fn resume(name: String, checkpoint: Rc<Checkpoint>) -> Result<(), Stop> {
+    until(State::has_read_all).await;
     let model = &checkpoint.model;
     let people = model
         .people_among(&state::current().library.members)
@@ -117,7 +117,7 @@ async fn follow(name: String, request: Train) -> Result<(), Stop> {
 
     let kept = match (outcome, latest) {
         (Ok((trained, _)), _) => {
-            let kept = keep(&trained.last, "", &test).await;
+            let kept = keep(&trained.last, None, &test).await;
             keeping::forget_checkpoint(&name);
             kept
         }
@@ -129,7 +129,7 @@ async fn follow(name: String, request: Train) -> Result<(), Stop> {
             }
             keeping::keep_checkpoint(&name, &checkpoint);
             state::update(|state| state.interrupted.insert(name, checkpoint.clone()));
-            keep(&checkpoint, UNFINISHED, &test).await
+            keep(&checkpoint, Some(UNFINISHED), &test).await
         }
         (Err(stop), None) => Err(stop),
     };
@@ -139,12 +139,12 @@ async fn follow(name: String, request: Train) -> Result<(), Stop> {
 
 pub async fn keep_unfinished(checkpoint: Rc<Checkpoint>) -> Result<(), Stop> {
     let people = checkpoint.model.people_among(&state::current().library.members).unwrap_or_default();
-    keep(&checkpoint, UNFINISHED, &people.test).await
+    keep(&checkpoint, Some(UNFINISHED), &people.test).await
 }
 
-/// Keeps a checkpoint's model, scores it, and makes it the one on show.
-async fn keep(checkpoint: &Checkpoint, remark: &str, test: &[Member]) -> Result<(), Stop> {
-    if remark.is_empty() && checkpoint.history.stayed_at_chance() {
+/// Keeps a checkpoint's model, scores it, and makes it the one on show. A remark says why it is unfinished.
+async fn keep(checkpoint: &Checkpoint, remark: Option<&str>, test: &[Member]) -> Result<(), Stop> {
+    if remark.is_none() && checkpoint.history.stayed_at_chance() {
         return Err(format!(
             "The training failed: {AT_CHANCE}. Try another seed, a lower learning rate or a normalisation."
         )
@@ -153,7 +153,7 @@ async fn keep(checkpoint: &Checkpoint, remark: &str, test: &[Member]) -> Result<
     let model = Rc::new(checkpoint.model.clone());
     let notes = Notes {
         name: model.name(),
-        remark: remark.into(),
+        remark: remark.unwrap_or_default().into(),
         history: checkpoint.history.clone(),
         ..Notes::default()
     };

@@ -1,4 +1,5 @@
-use super::{Place, pool::Lease, worker::Port};
+use super::pool::{self, Claim, Lease};
+use super::{Place, worker::Port};
 use crate::state::{self, JobStatus};
 use futures::future::{AbortHandle, Abortable};
 use pinnascope::protocol::{Event, Message, Progress, Request};
@@ -93,13 +94,13 @@ impl Job {
         request: R,
         mut on_event: impl FnMut(Event),
     ) -> Result<R::Reply, Stop> {
-        let mut lease = Lease::new(place, bytes).await;
+        let mut lease = Lease::new(Claim { job: self.id, place, bytes }).await;
         let port = lease.worker().port.clone();
         let ports = |change: &dyn Fn(&mut Vec<Port>)| {
             RUNNING.with_borrow_mut(|running| running.get_mut(&self.id).map(|job| change(&mut job.1)))
         };
         ports(&|ports| ports.push(port.clone()));
-        let paused = state::current().jobs.iter().any(|job| job.id == self.id && job.paused);
+        let paused = state::current().is_paused(self.id);
         let relay = |event| match event {
             Event::Notice(text) => state::inform(text),
             other => on_event(other),
@@ -125,4 +126,5 @@ pub fn pause(id: u32, paused: bool) {
     state::update(|state| {
         state.jobs.iter_mut().filter(|job| job.id == id).for_each(|job| job.paused = paused)
     });
+    pool::wake();
 }

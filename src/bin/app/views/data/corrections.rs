@@ -39,7 +39,7 @@ pub fn finding(file: &Entry, finding: &Finding) -> Html {
             ];
             select("Repair", options, &repairs.sides, correcting(id, |own, sides| own.repairs.sides = sides))
         }
-        Finding::SeveralRadii { distances_m } => {
+        Finding::SeveralRadii { distances_m } if distances_m.len() > 1 => {
             let options = distances_m.iter().map(|&distance| (Some(distance), format!("{distance} m")));
             select(
                 "Distance",

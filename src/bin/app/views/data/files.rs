@@ -2,7 +2,7 @@
 
 use crate::components::controls::{button, entry, select, toggle};
 use crate::components::{card, hint, hooks::use_snapshot};
-use crate::platform::download;
+use crate::platform::{confirm, download};
 use crate::state::{self, Library};
 use crate::tasks::{files, keeping};
 use itertools::Itertools;
@@ -174,7 +174,7 @@ pub fn Files() -> Html {
                     crate::tasks::spawn(files::correct(moved.clone(), move |_, corrections| corrections.database.clone_from(&name)));
                 })}
                 {button(format!("Remove the {} listed", ids.len()), move || {
-                    if gloo::utils::window().confirm_with_message("Remove these files and their corrections from the app? The originals stay where they are.") == Ok(true) {
+                    if confirm("Remove these files and their corrections from the app? The originals stay where they are.") {
                         files::remove(&ids);
                     }
                 })}

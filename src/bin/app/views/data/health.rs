@@ -44,6 +44,7 @@ pub fn Health() -> Html {
                 health::coverage(details),
                 health::bandwidth(details, report.usable_to_hz, reply(&reference)),
             ];
+            let excerpts = excerpts.filter(|answer| answer.request.member == *member);
             let responses = reply(&excerpts).and_then(|all| all.first()).map(health::impulse_responses);
             let all = health::around_the_head(details, reply(&reference))
                 .into_iter()

@@ -2,8 +2,9 @@
 
 use crate::components::controls::{action, button};
 use crate::components::{card, hint};
+use crate::platform::confirm;
 use crate::state::State;
-use crate::tasks::{exports, keeping};
+use crate::tasks::{self, exports, keeping, shelf};
 use itertools::Itertools;
 use pinnascope::wording::counted;
 use yew::prelude::*;
@@ -13,7 +14,7 @@ const KINDS: [(&str, &[&str]); 5] = [
     ("Files and their corrections", &["files/"]),
     ("Models", &["models/"]),
     ("Unfinished trainings", &["checkpoints/"]),
-    ("Studies and their runs", &["studies/", "runs/"]),
+    ("Studies and their runs", &["studies/", "runs/", "unfinished-runs/"]),
     ("Settings and roles", &["project.json", "roles/"]),
 ];
 
@@ -29,11 +30,8 @@ pub fn kept(state: &State) -> Html {
             items.iter().map(|item| item.1).sum::<u64>(),
         );
         let delete = move |_| {
-            if gloo::utils::window()
-                .confirm_with_message(&format!("Delete what this browser keeps of: {kind}?"))
-                == Ok(true)
-            {
-                keeping::forget_stored(prefixes);
+            if confirm(&format!("Delete what this browser keeps of: {kind}?")) {
+                tasks::spawn(async { Ok(shelf::clear(prefixes).await?) });
             }
         };
         (!items.is_empty()).then(|| html! {
@@ -60,7 +58,7 @@ pub fn kept(state: &State) -> Html {
                 {hint("What you delete here stays open in this tab until you reload it.")}
             }
             if !awaited.is_empty() {
-                <p class="flag">{format!("The project is missing {}, such as {}. Drop what is missing to go on.", counted(awaited.len(), "file"), awaited.iter().take(3).map(|record| &record.path).join(", "))}</p>
+                <p class="flag">{format!("Your work is missing {}, such as {}. Drop what is missing to go on.", counted(awaited.len(), "file"), awaited.iter().take(3).map(|record| &record.path).join(", "))}</p>
                 {button("Forget those files", forget_awaited)}
             }
             <div class="row">

@@ -16,9 +16,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Clone)]
-pub struct Cone(pub Option<Rc<Answer<Explain>>>);
+pub struct ConeAnswer(pub Option<Rc<Answer<Explain>>>);
 
-impl PartialEq for Cone {
+impl PartialEq for ConeAnswer {
     fn eq(&self, other: &Self) -> bool {
         self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
     }
@@ -26,7 +26,7 @@ impl PartialEq for Cone {
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub cone: Cone,
+    pub cone: ConeAnswer,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,9 +54,7 @@ pub fn Chosen(Props { cone }: &Props) -> Html {
     let state = use_snapshot();
     let (tool, drawing, typed) =
         (use_state(|| Tool::Flatten), use_state_eq(|| None::<Edit>), use_state(|| [6.0f32, 10.0]));
-    let shown = cone.0.as_ref().and_then(|answer| {
-        Some(Shown { request: &answer.request, explanation: answer.reply.as_ref().ok()? })
-    });
+    let shown = Shown::of(&cone.0);
     let found =
         shown.and_then(|shown| Some((shown, shown.explanation.nearest_spot(state.route.direction())?)));
     let edits: Vec<Edit> = state.edits.iter().cloned().chain((*drawing).clone()).collect();

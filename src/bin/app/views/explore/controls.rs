@@ -33,7 +33,7 @@ pub fn who(state: &State) -> Html {
             {select("Model", models, &state.route.model, to_route(|route, model| route.model = model))}
             <div class="row">
                 {picker("Add your ears", Pick::Files, |files| tasks::spawn(intake::take(files)))}
-                {action("Train one yourself", true, state.live.is_none(), training::start_anyhow)}
+                {action("Train one yourself", true, state.live.is_none(), || training::start_anyhow(None))}
             </div>
         </>
     }

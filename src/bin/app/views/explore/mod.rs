@@ -6,7 +6,7 @@ mod controls;
 mod listener;
 mod maps;
 
-use crate::components::hooks::{reply, use_answer, use_snapshot};
+use crate::components::hooks::{Answer, reply, use_answer, use_snapshot};
 use crate::components::maybe;
 use crate::components::{FigureView, Gesture, placeholder, waiting};
 use crate::state::{self, State};
@@ -26,7 +26,11 @@ struct Shown<'a> {
     explanation: &'a Explanation,
 }
 
-impl Shown<'_> {
+impl<'a> Shown<'a> {
+    fn of(answer: &'a Option<Rc<Answer<Explain>>>) -> Option<Self> {
+        Some(Self { request: &answer.as_ref()?.request, explanation: reply(answer)? })
+    }
+
     fn member(&self) -> &Member {
         &self.request.member
     }
@@ -85,13 +89,12 @@ pub fn Explore() -> Html {
         members: vec![member.clone()],
         hearing: state.hearing(),
     });
-    let assessed = use_answer(assess.clone());
+    // A score is shown only under the name of the listener whom it belongs to.
+    let assessed = use_answer(assess.clone()).filter(|answer| Some(&answer.request) == assess.as_ref());
     let assessment = reply(&assessed).and_then(|all| all.first());
     let viewpoint = use_state(Viewpoint::default);
 
-    let shown = cone.as_ref().and_then(|answer| {
-        Some(Shown { request: &answer.request, explanation: answer.reply.as_ref().ok()? })
-    });
+    let shown = Shown::of(&cone);
     let spot = shown.and_then(|shown| shown.explanation.nearest_spot(state.route.direction()));
     let globe = shown.map(|shown| {
         let cone_only: Vec<(Direction, Sector)> =
@@ -123,17 +126,15 @@ pub fn Explore() -> Html {
         (None, Some(failed)) => placeholder(failed.reply.as_ref().err().map_or("", String::as_str)),
         (None, None) => why_empty(&state),
     };
-    // A score is shown only under the name of the listener whom it belongs to.
-    let own_assessment =
-        assessment.filter(|_| assessed.as_ref().map(|answer| &answer.request) == assess.as_ref());
+    let failure = assessed.as_ref().and_then(|answer| answer.reply.as_ref().err());
     html! {
         <div class="explore">
             <section class="card choices" aria-label="What to show">{controls::who(&state)}{maybe(globe)}{controls::how(&state)}</section>
             <section class="card maps" aria-label="Maps">{centre}</section>
-            <chosen::Chosen cone={chosen::Cone(cone.clone())} />
+            <chosen::Chosen cone={chosen::ConeAnswer(cone.clone())} />
             <div class="below">
                 {maybe(shown.and_then(|shown| maps::by_filter(&state, shown)))}
-                {maybe(listener::listener(&state, own_assessment))}
+                {maybe(failure.map(|reason| placeholder(reason)).or_else(|| listener::listener(&state, assessment)))}
                 {maybe(checks::checks(&state))}
             </div>
         </div>

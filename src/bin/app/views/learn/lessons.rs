@@ -2,7 +2,7 @@
 
 use crate::components::hooks::{reply, use_answer, use_snapshot};
 use crate::state::{self, Route, View};
-use crate::tasks::{self, checks, keeping, training};
+use crate::tasks::{self, checks, training};
 use pinnascope::maps::{Check, Edit};
 use pinnascope::protocol::{Assess, Hearing};
 use pinnascope::recipe::{Method, Preset};
@@ -52,8 +52,7 @@ fn with_edit(edit: Edit) {
 
 fn train() {
     if state::current().live.is_none() {
-        keeping::keep_settings(|settings| settings.recipe = Preset::Quick.recipe());
-        tasks::spawn(training::start_anyhow());
+        tasks::spawn(training::start_anyhow(Some(Preset::Quick.recipe())));
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn Design(StudyProps { study }: &StudyProps) -> Html {
         select("Earlier studies", options, &state.study, keeping::keep_study)
     });
     let (fault, running) = (study.validate().err(), state.is_running(task::TITLE));
-    let is_pinned = !state.study.files.is_empty() && study.files != study.on(&state.library.members).files;
+    let is_pinned = !state.study.files.is_empty() && **study != state.library.study(study);
     let exported = study.clone();
     let contents = html! {
         <>
@@ -99,7 +99,7 @@ pub(super) fn Design(StudyProps { study }: &StudyProps) -> Html {
                     {button("Export as JSON", move || download::save("study.json", exported.to_json().as_bytes()))}
                     {action("HTML report", false, true, exports::html_report)}
                 }
-                {maybe(is_pinned.then(|| button("Use the files that are loaded now", || to_study(|study, ()| (study.files, study.train_on) = (Vec::new(), None))(()))))}
+                {maybe(is_pinned.then(|| button("Use the files and roles of the Data view", || to_study(|study, ()| (study.files, study.train_on) = (Vec::new(), None))(()))))}
             </div>
         </>
     };

@@ -44,7 +44,7 @@ pub(super) fn Estimate(StudyProps { study }: &StudyProps) -> Html {
             });
             let workers = pool::size().min(left.len()).max(1);
             Ok::<_, String>(match seconds.sum::<Option<f32>>() {
-                _ if left.is_empty() => format!("All {} runs have finished.", runs.len()),
+                _ if left.is_empty() => "Every run has finished.".into(),
                 Some(seconds) => format!(
                     "{} of {} runs are left: about {} on {}, or less where training stops early. Finished runs are kept, so you can stop and go on later.",
                     left.len(),

@@ -21,7 +21,10 @@ struct StudyProps {
 #[component]
 pub fn StudyView() -> Html {
     let state = use_snapshot();
-    let study = use_memo((state.study.clone(), Rc::as_ptr(&state.library.members)), |_| state.active_study());
+    let study = use_memo(
+        (state.study.clone(), Rc::as_ptr(&state.library.members), state.library.roles.clone()),
+        |_| state.active_study(),
+    );
     let study: Rc<Study> = (*study).clone();
     html! {
         <div class="stack">

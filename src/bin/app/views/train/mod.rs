@@ -8,7 +8,7 @@ mod settings;
 use crate::components::controls::{action, disclosure, select};
 use crate::components::maybe;
 use crate::components::{card, hint, hooks::use_snapshot};
-use crate::state::View;
+use crate::state::{self, View};
 use crate::tasks::{keeping, training};
 use crate::views::frame::{device_name, link};
 use pinnascope::corpus::Role;
@@ -21,15 +21,16 @@ pub fn Train() -> Html {
     let (recipe, idle) = (&state.settings.recipe, state.live.is_none());
     let split = state.library.split(recipe.split, state.settings.seed);
     let fault = recipe.validate().err();
-    let is_reading = state.library.entries.iter().any(|entry| entry.outcome.is_none());
+    let is_reading = !state.has_read_all();
     let start = match &split {
-        Ok(_) => action("Train", true, idle && fault.is_none() && !is_reading, training::start),
-        Err(_) => action(
-            "Train on simulated listeners",
-            true,
-            idle && fault.is_none() && !is_reading,
-            training::start_anyhow,
-        ),
+        Ok(_) => action("Train", true, idle && fault.is_none() && !is_reading, || {
+            training::start(state::current().settings.clone())
+        }),
+        Err(_) => {
+            action("Train on simulated listeners", true, idle && fault.is_none() && !is_reading, || {
+                training::start_anyhow(None)
+            })
+        }
     };
     let data = match &split {
         _ if is_reading => hint("Waiting for the files to be read…"),

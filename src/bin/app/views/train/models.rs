@@ -2,7 +2,7 @@
 
 use crate::components::card;
 use crate::components::controls::{action, button};
-use crate::platform::download;
+use crate::platform::{confirm, download};
 use crate::state::{self, BUNDLED, KeptModel, State};
 use crate::tasks::{keeping, training};
 use pinnascope::protocol::Checkpoint;
@@ -37,7 +37,7 @@ pub fn models(state: &State) -> Html {
         let (chosen, shown) =
             ((!is_bundled).then(|| id.clone()), state.model().is_some_and(|shown| shown.id == id));
         let delete = move || {
-            if gloo::utils::window().confirm_with_message("Delete this model?") == Ok(true) {
+            if confirm("Delete this model?") {
                 keeping::forget_model(&id);
             }
         };

@@ -1,5 +1,5 @@
-use crate::components::hooks::{reply, use_answer, use_snapshot};
-use crate::components::{figure, waiting};
+use crate::components::hooks::{Answer, use_answer, use_snapshot};
+use crate::components::{figure, placeholder, waiting};
 use pinnascope::figure::Figure;
 use pinnascope::figure::charts::{Look, sagittal::Cone};
 use pinnascope::protocol::{Explain, Lens, Selection};
@@ -16,8 +16,10 @@ pub fn Preview() -> Html {
         selection,
         lens: Lens::FrontEnd(recipe.front_end),
     }));
-    let (Some(explanation), Some(member)) = (reply(&answer), member) else {
-        return member.map(|_| waiting("Preparing the preview…")).unwrap_or_default();
+    let (explanation, member) = match answer.as_deref() {
+        Some(Answer { request, reply: Ok(explanation) }) => (explanation, &request.member),
+        Some(Answer { reply: Err(reason), .. }) => return placeholder(reason),
+        None => return member.map(|_| waiting("Preparing the preview…")).unwrap_or_default(),
     };
     let picture = |inputs: bool| {
         let map = Cone { explanation, look: Look { inputs, ..state.route.look() }, cursor_polar_deg: None }
