@@ -45,7 +45,9 @@ async function dragSlider() {
  */
 async function cancelTraining() {
   const [job, start] = [() => document.querySelector('[data-job="Training"]'), performance.now()];
-  job()?.querySelector("button:last-child")?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  job()
+    ?.querySelector("button:last-child")
+    ?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   while (job()) await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }

@@ -1,16 +1,20 @@
 //! The listening game: a person and the network name the sector of the same sounds.
 
+use crate::document::Document;
 use crate::geometry::{Direction, Sector};
 use crate::maps::{BANDS, Saliency};
 use crate::random::Random;
+use crate::recipe::Method;
 use crate::scores::Confusion;
 use crate::table::Table;
 use itertools::Itertools;
 use rand::{RngExt, seq::IndexedRandom};
+use serde::{Deserialize, Serialize};
 
 const REMOVED_BANDS: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Condition {
     Whole,
     SalientRemoved,
@@ -41,9 +45,14 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameTrial {
+    /// Since 1970. It keeps stored trials in order.
+    pub played_ms: u64,
     pub listener: String,
+    /// Whose map, by which method, told the salient bands.
+    pub model: String,
+    pub method: Method,
     pub direction: Direction,
     pub condition: Condition,
     pub removed: Vec<usize>,
@@ -51,6 +60,11 @@ pub struct GameTrial {
     pub gain_db: f32,
     pub network: Sector,
     pub answer: Option<Sector>,
+}
+
+impl Document for GameTrial {
+    const KIND: &'static str = "trial";
+    const VERSION: u32 = 1;
 }
 
 impl GameTrial {
@@ -92,6 +106,8 @@ pub fn trial_table(trials: &[GameTrial]) -> Table {
         "Gain (dB)",
         "Your answer",
         "Network's answer",
+        "Model",
+        "Method",
     ];
     let row = |trial: &GameTrial| {
         Some(vec![
@@ -104,6 +120,8 @@ pub fn trial_table(trials: &[GameTrial]) -> Table {
             format!("{:.1}", trial.gain_db),
             trial.answer?.name().into(),
             trial.network.name().into(),
+            trial.model.clone(),
+            trial.method.title().into(),
         ])
     };
     Table::new("listening-trials", "Trials", header).with_rows(trials.iter().filter_map(row))

@@ -30,7 +30,7 @@ fn confusion_of(mapped: &Mapped) -> Confusion {
 impl<H: Host> Engine<H> {
     pub(super) async fn survey(
         &self,
-        TakeSurvey { model, method, cohorts }: &TakeSurvey,
+        TakeSurvey { model, title, method, cohorts }: &TakeSurvey,
     ) -> Result<Survey, Failure> {
         let (mut samples, mut scored, mut files) =
             (Vec::new(), Vec::new(), Vec::<(&Member, usize, f32)>::new());
@@ -96,7 +96,7 @@ impl<H: Host> Engine<H> {
             representatives.push((member.person.clone(), self.explain(&request).await?));
         }
         Ok(Survey {
-            model: model.name(),
+            model: title.clone(),
             front_end: model.recipe.front_end,
             method: *method,
             cohorts: scored,
@@ -108,7 +108,7 @@ impl<H: Host> Engine<H> {
 
     pub(super) async fn compare(
         &self,
-        Compare { model, method, pairs }: &Compare,
+        Compare { model, title, method, pairs }: &Compare,
     ) -> Result<Comparison, Failure> {
         let (front_end, mut people, mut band_end_hz) = (model.recipe.front_end, Vec::new(), f32::MAX);
         for (place, [first, second]) in pairs.iter().enumerate() {
@@ -125,7 +125,7 @@ impl<H: Host> Engine<H> {
             ));
         }
         Ok(Comparison::new(
-            format!("{}, by {}", model.name(), method.title()),
+            format!("{title}, by {}", method.title()),
             pairs[0].each_ref().map(|member| member.condition.clone()),
             front_end,
             band_end_hz,

@@ -1,12 +1,14 @@
 //! Results as files for other programs.
 
 mod arrays;
+mod listener;
 pub mod methods;
 mod report;
 mod sections;
 mod svg;
 
 pub use arrays::ArrayFiles;
+pub use listener::ListenerResults;
 pub use report::{Block, report};
 pub use sections::{model_blocks, score_table, study_blocks};
 pub use svg::svg;

@@ -1,9 +1,7 @@
 //! What a report says about a model, and about a study.
 
-use super::{Block, methods};
-use crate::corpus::Member;
-use crate::figure::charts::{self, Look, sagittal::Cone};
-use crate::maps::Explanation;
+use super::{Block, ListenerResults, methods};
+use crate::figure::charts::{self, Look};
 use crate::project::Notes;
 use crate::recipe::Model;
 use crate::scores::Score;
@@ -34,16 +32,13 @@ fn references(citations: Vec<String>) -> impl Iterator<Item = Block> {
     [Block::Heading("Please cite".into())].into_iter().chain(citations.into_iter().map(Block::Paragraph))
 }
 
-pub fn model_blocks(
-    model: &Model,
-    notes: &Notes,
-    shown: Option<(&Member, &Explanation)>,
-    look: Look,
-) -> Vec<Block> {
-    let mut blocks = vec![
-        Block::Heading(notes.name.clone()),
+/// The listener comes first, since whoever brings their own ears looks for them.
+pub fn model_blocks(model: &Model, notes: &Notes, listener: Option<&ListenerResults>) -> Vec<Block> {
+    let mut blocks = listener.map(|listener| listener.blocks(model)).unwrap_or_default();
+    blocks.extend([
+        Block::Heading(format!("The model: {}", notes.name)),
         Block::Paragraph(format!("{} {}", methods::of_model(model), notes.remark)),
-    ];
+    ]);
     if !notes.history.losses.is_empty() {
         blocks.extend(
             [charts::scores::loss(&notes.history), charts::scores::f1(&notes.history)].map(Block::Figure),
@@ -61,27 +56,19 @@ pub fn model_blocks(
                 .map(Block::Table),
         );
     }
-    let used = shown.map_or(&[][..], |(_, explanation)| &explanation.methods);
-    if let Some((member, explanation)) = shown {
-        let cone = Cone { explanation, look, cursor_polar_deg: None };
-        blocks.push(Block::Heading(format!(
-            "{} at a lateral angle of {}°",
-            member.person, explanation.lateral_deg
-        )));
-        let maps = (0..used.len()).map(|index| cone.saliency(index, model.plan().field()));
-        blocks.extend([cone.magnitude()].into_iter().chain(maps).chain([cone.masked()]).map(Block::Figure));
-    }
+    let used = listener.map_or(&[][..], |listener| &listener.explanation.methods);
     for result in notes.checks.iter().filter(|result| used.contains(&result.method)) {
         blocks.push(Block::Paragraph(format!(
-            "{}, {}: {}. {}",
+            "{}, {}, on {}: {}. {}",
             result.check.title(),
             result.method.title(),
+            result.basis,
             result.outcome.word(),
             result.verdict
         )));
         blocks.extend(charts::checks::plot(result).map(Block::Figure));
     }
-    let databases = model.databases().into_iter().chain(shown.map(|(member, _)| &*member.database));
+    let databases = model.databases().into_iter().chain(listener.map(|listener| &*listener.member.database));
     blocks.extend(references(methods::citations(&[model.recipe.preset], used, databases)));
     blocks
 }

@@ -67,6 +67,8 @@ pub enum Palette {
     /// Light to dark, for shares.
     Blues,
     Reds,
+    /// Light enough to draw lines over.
+    Pale,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +94,7 @@ impl Scale {
             Palette::Diverging => colorous::RED_BLUE.eval_continuous(1.0 - share),
             Palette::Blues => colorous::BLUES.eval_continuous(share),
             Palette::Reds => colorous::ORANGE_RED.eval_continuous(share),
+            Palette::Pale => colorous::REDS.eval_continuous(0.4 * share),
         }
         .into_array()
     }

@@ -50,6 +50,19 @@ impl Figure {
         Self { columns, panel_height, ..self }
     }
 
+    /// Without the page's cursor, and with its subject in the title.
+    pub fn for_print(&self, subject: &str) -> Self {
+        let mut figure = self.clone();
+        figure
+            .panels
+            .iter_mut()
+            .for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Cursor(_))));
+        if !subject.is_empty() {
+            figure.title = format!("{}: {subject}", figure.title);
+        }
+        figure
+    }
+
     fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.panels.iter().flat_map(|panel| &panel.marks)
     }

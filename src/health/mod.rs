@@ -55,10 +55,28 @@ impl Report {
         self.findings.contains(&Finding::Unfamiliar)
     }
 
+    pub fn keeps_a_fault(&self, repairs: &Repairs) -> bool {
+        self.findings.iter().any(|finding| repairs.leave(finding))
+    }
+
+    pub fn facts(&self) -> String {
+        let follows = self.level_correlation.map_or(String::new(), |r| {
+            format!(" The level difference follows the side with r = {r:.2}; healthy files give 0.9 or more.")
+        });
+        format!(
+            "{} directions at {} m cover {:.0}% of the sphere; {} taps at {} kHz.{follows}",
+            self.directions(),
+            self.distance_m,
+            100.0 * self.coverage,
+            self.taps,
+            self.rate_hz / 1e3,
+        )
+    }
+
     pub fn verdict(&self, repairs: &Repairs) -> &'static str {
         if !self.fit_for_training() {
             "You can look at this file, but it cannot show elevation cues as it is, so it is left out of training and scores."
-        } else if self.findings.iter().any(|finding| repairs.leave(finding)) {
+        } else if self.keeps_a_fault(repairs) {
             "A repair is switched off, so this file is used with its fault. Its maps and scores may be wrong."
         } else if self.is_unfamiliar() {
             "This file loads, but does not behave like a human head. Check the measurement before you rely on its maps."

@@ -1,10 +1,12 @@
 use super::{Saliency, salient_ranges_hz};
+use crate::corpus::{Member, Role};
 use crate::geometry::{Direction, SECTORS, SagittalRow, Sector};
-use crate::recipe::Method;
+use crate::health::Report;
+use crate::recipe::{Method, Model};
 use crate::scores::FileScore;
 use crate::spectra::FrontEnd;
 use crate::statistics::peak;
-use crate::wording::kilohertz;
+use crate::wording::{counted, kilohertz};
 use serde::{Deserialize, Serialize};
 
 /// Some of one listener's directions, with what a model makes of them.
@@ -60,6 +62,10 @@ impl Explanation {
         let bands: Vec<String> = ranges.into_iter().take(2).map(kilohertz).collect();
         match (self.spots.len(), &bands[..]) {
             (0, _) => "Nothing was measured near this cone. Try another lateral angle.".into(),
+            (all @ ..8, _) => format!(
+                "This cone has only {}, too few to read. Try another lateral angle, such as 0°.",
+                counted(all, "measured direction")
+            ),
             (all, []) => format!(
                 "On this cone the network places {right} of {all} directions rightly, and no band stands out."
             ),
@@ -90,4 +96,22 @@ pub struct Assessment {
     pub score: FileScore,
     /// The listener is unlike everyone that the model was trained on.
     pub far_from_training: bool,
+}
+
+impl Assessment {
+    /// Why the score must not be compared with other people's, if it must not.
+    pub fn caveat(&self, model: &Model, member: &Member, report: &Report) -> Option<&'static str> {
+        match model.role_of(member) {
+            _ if !report.fit_for_training() || report.keeps_a_fault(&member.repairs) => {
+                Some("This score means little, since the file has a fault. Its health report says which.")
+            }
+            _ if report.is_unfamiliar() || self.far_from_training => Some(
+                "These ears are unfamiliar: they are unlike all that the model has seen, so there is no ranking and no verdict on them.",
+            ),
+            Some(Role::Train | Role::Validation) => {
+                Some("The model was trained on this person, so the score flatters it and is not ranked.")
+            }
+            _ => None,
+        }
+    }
 }

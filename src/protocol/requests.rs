@@ -148,6 +148,8 @@ pub struct RunCheck {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TakeSurvey {
     pub model: Rc<Model>,
+    /// Of the run that the model came from.
+    pub title: String,
     pub method: Method,
     pub cohorts: Vec<(String, Vec<Member>)>,
 }
@@ -156,6 +158,8 @@ pub struct TakeSurvey {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compare {
     pub model: Rc<Model>,
+    /// Of the run that the model came from.
+    pub title: String,
     pub method: Method,
     pub pairs: Vec<[Member; 2]>,
 }

@@ -2,8 +2,11 @@ use super::{Arm, Study};
 use crate::corpus::{Member, People, Role, Split, SplitError};
 use crate::document::Document;
 use crate::geometry::Sector;
+use crate::random;
 use crate::recipe::{Preset, Recipe};
 use crate::scores::FileScore;
+use itertools::Itertools;
+use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, fmt};
 
@@ -92,6 +95,12 @@ impl Run {
                     .for_each(|side| side.retain(stranger));
                 test.extend(left_out);
             }
+        }
+        // The split is by database, so a part of one may lack a validation person. It lends one.
+        let trainees = train.iter().map(|member| member.person.clone()).unique().collect_vec();
+        if validation.is_empty() && trainees.len() > 1 {
+            let lent = trainees.choose(&mut random::stream(self.seed, "lent"));
+            validation.extend(train.extract_if(.., |member| Some(&member.person) == lent));
         }
         match (train.is_empty(), validation.is_empty()) {
             (false, false) => Ok(people),

@@ -96,7 +96,7 @@ fn summary(results: &Results) -> Table {
     let header =
         ["Preset", "Own database", "Others: best", "median", "average", "worst", "Majority baseline"];
     Table::new("summary", "F1 of models trained on one database (Table 7)", header)
-        .with_note("Each figure is a mean over the models; the others are other databases, not other conditions. The published rows are over the paper's eleven databases.")
+        .with_note("Each figure is a mean over the models; the others are other databases, not other conditions. The published rows are over De Rus et al.'s eleven databases. A linear baseline always trains in full.")
         .with_rows(beside_published(results, own, published::summary))
 }
 

@@ -165,15 +165,18 @@ test("a dropped burst model shows its filters, and hears other sounds and the us
   assert.ok(levelDb(left, 3000) > levelDb(left, 6000) + 30);
 });
 
-test("the listening game varies its level, and exports its trials", async (t) => {
-  const app = await open(t, { fragment: "view=learn", prepare: record });
+test("the listening game varies its level, and keeps and exports its trials", async (t) => {
+  const app = await open(t, { fragment: "view=learn&method=deep-taylor", prepare: record });
   await app.sees("someone else's ears");
   for (let trial = 0; trial < 4; trial++) {
     assert.ok(top((await heard(app, () => app.button("Play a new sound").click())).flat()) > 0.001);
     await app.button("Up").click();
     await app.sees("the network said");
   }
+  await app.idle();
+  await app.page.reload();
   await app.page.locator('[data-figure^="game-"][data-ready]').first().waitFor();
+  await app.idle();
   const rows = (await app.download(app.button("Trials as CSV"))).bytes
     .toString()
     .trim()
@@ -184,6 +187,7 @@ test("the listening game varies its level, and exports its trials", async (t) =>
     rows.map((row) => row[7]),
     ["Up", "Up", "Up", "Up"],
   );
+  assert.ok(rows.every((row) => row.at(-1) === "Integrated gradients"));
   assert.ok(new Set(rows.map((row) => row[6])).size > 1);
   assert.ok(rows.every((row) => row[5].split(" ").length === (row[4] === "Whole spectrum" ? 1 : 6)));
 });

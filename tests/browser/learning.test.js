@@ -33,7 +33,7 @@ test("every lesson can be done by keyboard, and finds its results", async (t) =>
   }
   assert.equal(findings.length, 6);
   assert.ok(Number(findings[0].match(/F1 ([\d.]+)/)[1]) > 0.8, findings[0]);
-  await app.sees("30 people of Simulated");
+  await app.sees("30 people, simulated");
 });
 
 for (const [colorScheme, width] of [

@@ -19,7 +19,12 @@ test("every kind of file gets its outcome, and the sound ones the same spectra",
   const rowsOf = (name) =>
     [...index.values.keys()].filter((row) => report.files[index.values[row]].name === name);
   const reference = rowsOf("reference.sofa");
-  const repaired = ["left-right-reversed.sofa", "wrong-rate.sofa", "several-radii.sofa", "several-radii+ring.sofa"];
+  const repaired = [
+    "left-right-reversed.sofa",
+    "wrong-rate.sofa",
+    "several-radii.sofa",
+    "several-radii+ring.sofa",
+  ];
   for (const { name } of report.files.filter(
     (file) => file.status === "ok" || repaired.includes(file.name),
   )) {
@@ -97,4 +102,5 @@ test("markup in a file stays text in the page and its exports", async (t) => {
   assert.match(csv.bytes.toString(), /Licence,"'=HYPERLINK/);
   const html = (await app.download(app.button("HTML report"))).bytes.toString();
   assert.ok(html.includes("&lt;img src=x") && !html.includes("<img"));
+  assert.match(html, /Health of plain.sofa.*How the model reads.*F1 0\.\d\d over 163 directions/s);
 });

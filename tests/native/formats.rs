@@ -1,6 +1,7 @@
 //! Every stored format: the committed samples open, and damage gives an error, never a panic.
 
 use crate::support::{sample, seeded};
+use pinnascope::audio::GameTrial;
 use pinnascope::document::{Document, DocumentError};
 use pinnascope::project::{FileRecord, Notes, RoleRecord, Settings};
 use pinnascope::protocol::Checkpoint;
@@ -32,6 +33,7 @@ fn reopen(path: &str, bytes: &[u8]) -> Result<String, DocumentError> {
         "checkpoints" => again::<Checkpoint>(bytes),
         "studies" => again::<Study>(bytes),
         "runs" => again::<RunResult>(bytes),
+        "trials" => again::<GameTrial>(bytes),
         other => panic!("{other} is no kind of item"),
     }
 }
@@ -40,6 +42,7 @@ fn reopen(path: &str, bytes: &[u8]) -> Result<String, DocumentError> {
 fn documents() -> Vec<(String, Vec<u8>)> {
     let items =
         unzip(&sample("project.zip")).unwrap().into_iter().filter(|(path, _)| path.ends_with(".json"));
+    let items = items.chain([("trials/one.json".into(), sample("trial.json"))]);
     itertools::Itertools::unique_by(items, |(path, _)| path.split('/').next().map(String::from)).collect()
 }
 
@@ -50,7 +53,7 @@ fn replaced(bytes: &[u8], before: &str, after: &str) -> Vec<u8> {
 
 #[test]
 fn version_one_opens_whole() {
-    assert_eq!(documents().len(), 7);
+    assert_eq!(documents().len(), 8);
     for (path, bytes) in documents() {
         assert_eq!(reopen(&path, &bytes).unwrap().as_bytes(), bytes, "{path}");
     }

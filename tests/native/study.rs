@@ -143,6 +143,7 @@ fn a_study_keeps_chosen_roles_and_one_recording_on_one_side() {
     let copied = study.files.iter().find(|file| file.person == "3").unwrap();
     study.files.push(StudyFile { person: "alias".into(), database: "ARI".into(), ..copied.clone() });
     let members = study.members(&members).unwrap();
+    // Some seeds would have validated on that person, and their runs find another.
     for run in study.runs() {
         let people = run.people(&study, &members).unwrap();
         assert!(

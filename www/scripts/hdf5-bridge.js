@@ -53,7 +53,9 @@ class Container {
   attributes(path) {
     const object = this.object(path);
     if (!(object instanceof Group || object instanceof Dataset)) return "{}";
-    const names = Object.keys(object.attrs).filter((name) => !/^(_|DIMENSION_LIST|REFERENCE_LIST)/.test(name));
+    const names = Object.keys(object.attrs).filter(
+      (name) => !/^(_|DIMENSION_LIST|REFERENCE_LIST)/.test(name),
+    );
     const texts = names.slice(0, MOST_ATTRIBUTES).flatMap((name) => {
       try {
         const text = String(object.get_attribute(name, false) ?? "");

@@ -38,7 +38,7 @@ pub fn f1_matrix(results: &Results, arm: usize) -> Figure {
         Axis::categories("Tested on", keys.iter().map(|key| &key.0)),
         Axis::categories("Trained on", &trainings).reversed(),
     );
-    let caption = "F1 on each database's test people, averaged over seeds; the paper's figure is in brackets where it has one.";
+    let caption = "F1 on each database's test people, or on all its people where it was left out, averaged over seeds. In brackets: De Rus et al., whose copy of a database may differ.";
     let figure = Figure::new(
         &format!("f1-matrix-{}", arm + 1),
         &results.arms[arm].title,
@@ -62,7 +62,7 @@ pub fn confusions(results: &Results, arm: usize, training: &Training) -> Option<
         .iter()
         .map(|(name, confusion)| (format!("{name}: F1 {:.2}", confusion.macro_f1()), confusion))
         .collect();
-    let title = format!("Confusions of {}, trained on {training}", results.arms[arm].title);
+    let title = format!("Confusions of {}, trained on {training}, all seeds pooled", results.arms[arm].title);
     (!matrices.is_empty()).then(|| scores::confusions(&format!("confusions-{}", arm + 1), &title, &matrices))
 }
 
@@ -83,7 +83,7 @@ pub fn survey(survey: &Survey, look: Look) -> Vec<Figure> {
     let by_sector = |name: &str, title: &str, caption: &str, y: Axis, parts: &Parts| {
         let panel = |(sector, found): (Sector, &SectorSurvey)| {
             let (contour, lines) = parts(found);
-            let pale = Scale { range: [0.0, 1.6], ..contour_scale() };
+            let pale = Scale { palette: Palette::Pale, ..contour_scale() };
             let background = Heatmap::new(edges.clone(), y.range.into(), vec![contour.clone()], pale);
             Panel::new(
                 sector.name(),

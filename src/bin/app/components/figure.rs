@@ -31,6 +31,9 @@ pub struct FigureProps {
     pub figure: Rc<Figure>,
     #[prop_or_default]
     pub on_gesture: Option<Callback<Gesture>>,
+    /// What the page around the figure says that it is of. An export adds it to the title.
+    #[prop_or_default]
+    pub subject: String,
 }
 
 pub fn figure(figure: Figure) -> Html {
@@ -58,7 +61,7 @@ fn use_width(node: &NodeRef) -> f32 {
 }
 
 #[component]
-pub fn FigureView(FigureProps { figure, on_gesture }: &FigureProps) -> Html {
+pub fn FigureView(FigureProps { figure, on_gesture, subject }: &FigureProps) -> Html {
     let (state, frame, surface) = (use_snapshot(), use_node_ref(), use_node_ref());
     let (width, hovered) = (use_width(&frame), use_state_eq(|| None::<Hit>));
     let held = use_mut_ref(|| None::<(Hit, Hit)>);
@@ -126,7 +129,7 @@ pub fn FigureView(FigureProps { figure, on_gesture }: &FigureProps) -> Html {
         figure.caption,
         if is_live { " Arrow keys move the chosen direction." } else { "" }
     );
-    let shown = figure.clone();
+    let (shown, subject) = (figure.clone(), subject.clone());
     html! {
         <figure ref={frame} data-figure={figure.name.clone()}>
             <h3>{&figure.title}</h3>
@@ -137,14 +140,15 @@ pub fn FigureView(FigureProps { figure, on_gesture }: &FigureProps) -> Html {
                 />
                 <p class="read-out">{hovered.map(|hit| figure.read_out(hit))}</p>
             </div>
-            {disclosure("Values and export", move || exports(&shown))}
+            {disclosure("Values and export", move || exports(&shown, &subject))}
             <figcaption>{&figure.caption}</figcaption>
         </figure>
     }
 }
 
-fn exports(figure: &Rc<Figure>) -> Html {
-    let (as_svg, as_png) = (figure.clone(), figure.clone());
+fn exports(figure: &Rc<Figure>, subject: &str) -> Html {
+    let as_svg = Rc::new(figure.for_print(subject));
+    let as_png = as_svg.clone();
     html! {
         <>
             <div class="row">

@@ -1,5 +1,6 @@
 use pinnascope::corpus::{Entry, Member, People, Role, Split, SplitError, SplitRule, group};
 use pinnascope::project::{FileRecord, name_for};
+use pinnascope::simulate;
 use pinnascope::study::Study;
 use pinnascope::wording::counted;
 use std::{collections::BTreeMap, rc::Rc};
@@ -78,7 +79,11 @@ impl Library {
         match self.members.iter().map(|member| &member.database).unique().collect_vec()[..] {
             [] => "no files".into(),
             [only] if only == pinnascope::corpus::LOOSE => people,
+            [only] if only == simulate::DATABASE => format!("{people}, simulated"),
             [only] => format!("{people} of {only}"),
+            ref several if several.contains(&&simulate::DATABASE.to_owned()) => {
+                format!("{people} in {} databases, one of them simulated", several.len())
+            }
             ref several => format!("{people} in {} databases", several.len()),
         }
     }

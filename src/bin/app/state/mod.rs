@@ -17,7 +17,7 @@ use pinnascope::corpus::{Entry, Member};
 use pinnascope::figure::Theme;
 use pinnascope::maps::Edit;
 use pinnascope::project::{Notes, Settings};
-use pinnascope::protocol::{Checkpoint, Explain, Hearing, Lens, Selection, Trial};
+use pinnascope::protocol::{Assess, Checkpoint, Explain, Hearing, Lens, Selection, Trial};
 use pinnascope::recipe::{Method, Model, Preset, Recipe};
 use pinnascope::spectra::Sound;
 use pinnascope::study::{Comparison, RunResult, Study, Survey};
@@ -148,6 +148,11 @@ impl State {
         }
     }
 
+    pub fn entry_of(&self, member: &Member) -> Option<&Entry> {
+        let kemar = self.kemar.as_ref().map(|kemar| &kemar.0).filter(|entry| entry.id == member.id);
+        kemar.or_else(|| self.library.entry(member.id).map(Rc::as_ref))
+    }
+
     pub fn model(&self) -> Option<&Rc<KeptModel>> {
         self.models.iter().find(|kept| kept.id == self.route.model.as_deref().unwrap_or(BUNDLED))
     }
@@ -188,6 +193,11 @@ impl State {
         })
     }
 
+    pub fn assess_request(&self) -> Option<Assess> {
+        let (model, members) = (self.model()?.model.clone(), vec![self.listener()?.clone()]);
+        Some(Assess { model, members, hearing: self.hearing() })
+    }
+
     pub fn active_study(&self) -> Rc<Study> {
         if self.study.files.is_empty() {
             Rc::new(self.library.study(&self.study))
@@ -204,14 +214,20 @@ impl State {
         self.jobs.iter().any(|job| job.title == title)
     }
 
-    /// Returns it with all that was known of the same model.
+    /// Returns it with all that was known of the same model, under a name that no other has.
     pub fn keep_model(&mut self, mut kept: KeptModel) -> KeptModel {
         match self.models.iter_mut().find(|other| other.id == kept.id) {
             Some(place) => {
                 kept.notes.fill_from(&place.notes);
+                kept.notes.name.clone_from(&place.notes.name);
                 *place = Rc::new(KeptModel { model: place.model.clone(), ..kept.clone() });
             }
-            None => self.models.push(Rc::new(kept.clone())),
+            None => {
+                if self.models.iter().any(|other| other.notes.name == kept.notes.name) {
+                    kept.notes.name = format!("{} ({:.4})", kept.notes.name, kept.id);
+                }
+                self.models.push(Rc::new(kept.clone()));
+            }
         }
         kept
     }

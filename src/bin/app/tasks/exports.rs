@@ -2,33 +2,57 @@
 
 use super::keeping;
 use crate::platform::download;
-use crate::state;
+use crate::state::{self, State};
 use crate::workers::{Job, Place, Stop, glance};
-use pinnascope::export::{ArrayFiles, model_blocks, report, study_blocks};
+use pinnascope::export::{ArrayFiles, ListenerResults, model_blocks, report, study_blocks};
 use pinnascope::project;
-use pinnascope::protocol::Tabulate;
+use pinnascope::protocol::{Describe, Tabulate};
 use pinnascope::study::Results;
 
 pub fn project() {
     download::save("pinnascope-project.zip", &project::zip(keeping::project_items(&state::current())));
 }
 
-/// The model on show with the maps on show, then the study if any of it has run.
-pub async fn html_report() -> Result<(), Stop> {
+#[derive(PartialEq)]
+pub enum Part {
+    /// The model on show, with the listener on show.
+    Model,
+    /// If any of it has run.
+    Study,
+}
+
+async fn listener_results(state: &State) -> Result<Option<ListenerResults<'_>>, Stop> {
+    let member = state.listener();
+    let reading = member.and_then(|member| state.entry_of(member)?.reading());
+    let (Some(member), Some(reading), Some(cone), Some(assess)) =
+        (member, reading, state.cone_request(), state.assess_request())
+    else {
+        return Ok(None);
+    };
+    Ok(Some(ListenerResults {
+        member,
+        report: &reading.report,
+        details: glance(Describe { member: member.clone() }, || true).await?,
+        hearing: state.hearing(),
+        assessment: glance(assess, || true).await?.remove(0),
+        explanation: glance(cone, || true).await?,
+        look: state.route.look(),
+    }))
+}
+
+pub async fn html_report(parts: &[Part]) -> Result<(), Stop> {
     let (state, mut blocks) = (state::current(), Vec::new());
-    if let Some(kept) = state.model() {
-        let mut shown = None;
-        if let (Some(member), Some(request)) = (state.listener(), state.cone_request()) {
-            shown = Some((member, glance(request, || true).await?));
-        }
-        let shown = shown.as_ref().map(|(member, explanation)| (*member, explanation));
-        blocks.extend(model_blocks(&kept.model, &kept.notes, shown, state.route.look()));
+    if let Some(kept) = state.model().filter(|_| parts.contains(&Part::Model)) {
+        blocks.extend(model_blocks(&kept.model, &kept.notes, listener_results(&state).await?.as_ref()));
     }
     let study = state.active_study();
     let results = Results::new(&study, &state.runs);
-    if results.runs.iter().any(|(_, result)| result.is_some()) {
+    if parts.contains(&Part::Study) && results.runs.iter().any(|(_, result)| result.is_some()) {
         let (survey, comparison) = state.analyses_of(&study);
         blocks.extend(study_blocks(&results, survey.as_deref(), comparison.as_deref()));
+    }
+    if blocks.is_empty() {
+        return Err("There is nothing to report yet. Run the study, or choose a model.".into());
     }
     download::save("pinnascope-report.html", report("Pinnascope report", &blocks).as_bytes());
     Ok(())

@@ -6,8 +6,10 @@ use crate::platform::{dropping::Named, storage};
 use crate::state::{self, BUNDLED, KeptModel, State, View};
 use crate::wire::blob_of;
 use crate::workers::blobs;
+use pinnascope::audio::GameTrial;
 use pinnascope::corpus::{Entry, Origin, Role};
 use pinnascope::document::Document;
+use pinnascope::geometry::Sector;
 use pinnascope::project::{FileRecord, MANIFEST, Notes, RoleRecord, Settings, name_for};
 use pinnascope::protocol::Checkpoint;
 use pinnascope::recipe::Model;
@@ -207,6 +209,25 @@ pub fn keep_run(result: RunResult, model: Option<Rc<Model>>) {
     });
 }
 
+fn trial_item(trial: &GameTrial) -> Item {
+    json(format!("trials/{}.json", name_for(trial.to_json())), trial)
+}
+
+/// Answers the game's open trial, if there is one.
+pub fn keep_answer(answer: Sector) {
+    let answered = state::update(|state| {
+        let trial = state.game.last_mut().filter(|trial| trial.answer.is_none())?;
+        trial.answer = Some(answer);
+        Some(trial_item(trial))
+    });
+    put(answered);
+}
+
+pub fn forget_trials() {
+    let trials = state::update(|state| std::mem::take(&mut state.game));
+    change(Vec::new(), trials.iter().map(|trial| trial_item(trial).0).collect());
+}
+
 /// Everything but the SOFA files themselves, which a project names by hash.
 pub fn project_items(state: &State) -> Vec<Item> {
     let records = state
@@ -226,6 +247,7 @@ pub fn project_items(state: &State) -> Vec<Item> {
     items.extend(
         state.unfinished_runs.iter().map(|(key, checkpoint)| json(unfinished_run_name(key), &**checkpoint)),
     );
+    items.extend(state.game.iter().filter(|trial| trial.answer.is_some()).map(trial_item));
     items.extend(state.saved_studies.iter().map(study_item));
     items.extend(
         state

@@ -56,12 +56,13 @@ pub async fn choose_sound((name, file): Named) -> Result<(), Stop> {
     Ok(())
 }
 
-/// The listener and the model on show, at one direction.
+/// The listener and the model on show, at one direction. The method is always the model's default, so
+/// that a class plays one and the same game.
 async fn look_at(direction: Direction, gains: Option<Gains>) -> Result<(Member, Explanation), Stop> {
     let state = state::current();
     let (member, kept) =
         state.listener().zip(state.model()).ok_or("Choose a listener and a model in Explore first.")?;
-    let (model, methods) = (kept.model.clone(), state.methods(&kept.model));
+    let (model, methods) = (kept.model.clone(), vec![kept.model.recipe.default_method()]);
     // A named sector always has a map, even where a burst model gets it wrong.
     let target = Target::Sector(pinnascope::geometry::Sector::of(direction));
     let lens = Lens::Model { model, methods, target, hearing: Default::default(), by_filter: false };
@@ -100,7 +101,10 @@ pub async fn play_trial() -> Result<(), Stop> {
         let network = look_at(direction, Some(gains_for(&removed, &whole))).await?.1.spots[0].predicted();
         state::update(|state| {
             state.game.pop_if(|open| open.answer.is_none());
-            state.game.push(GameTrial {
+            let trial = GameTrial {
+                played_ms: js_sys::Date::now() as u64,
+                model: state.model().map(|kept| kept.notes.name.clone()).unwrap_or_default(),
+                method: whole.methods[0],
                 listener: member.person,
                 direction,
                 condition,
@@ -108,7 +112,8 @@ pub async fn play_trial() -> Result<(), Stop> {
                 gain_db,
                 network,
                 answer: None,
-            });
+            };
+            state.game.push(trial);
         });
     }
     let Some(trial) = state::current().game.last().cloned() else { return Ok(()) };

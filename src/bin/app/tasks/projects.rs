@@ -11,6 +11,7 @@ use pinnascope::project::{FileRecord, MANIFEST, Settings};
 use pinnascope::wording::counted;
 use std::{collections::BTreeMap, rc::Rc};
 
+const OPEN: &str = "The project is open.";
 const WHOSE: &str = "This project's settings, roles or corrections differ from yours. Replace yours with the project's? If not, its models and results are still added.";
 
 /// Models, checks and runs are only ever added. The user's own choices give way only if they agree.
@@ -48,9 +49,9 @@ pub async fn open(items: Vec<Named>) -> Result<(), Stop> {
     let state = state::current();
     keeping::put(keeping::project_items(&state).into_iter().filter(|(name, _)| items.contains_key(name)));
     state::inform(match state.library.awaited.len() {
-        0 => "The project is open.".into(),
+        0 => OPEN.into(),
         count => format!(
-            "The project is open. It is missing {}: drop what is missing, and its corrections will be applied.",
+            "{OPEN} It is missing {}: drop what is missing, and its corrections will be applied.",
             counted(count, "SOFA file")
         ),
     });
@@ -101,6 +102,9 @@ pub async fn claim_awaited(ids: &[u32]) -> Result<(), Stop> {
             stop_awaiting(state, [record].into_iter());
         });
     }
-    state::update(|state| state.library.regroup());
+    state::update(|state| {
+        state.library.regroup();
+        state.notices.retain(|notice| !notice.text.starts_with(OPEN));
+    });
     outcome
 }

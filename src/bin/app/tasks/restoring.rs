@@ -5,6 +5,7 @@ use super::intake::{about, open_document, open_model};
 use super::shelf::{self, Items};
 use crate::state::{self, KeptModel};
 use crate::workers::Stop;
+use pinnascope::audio::GameTrial;
 use pinnascope::corpus::Entry;
 use pinnascope::project::{FileRecord, MANIFEST, Notes, RoleRecord};
 use pinnascope::protocol::Checkpoint;
@@ -99,6 +100,16 @@ async fn restore_item(items: &Items, name: &str, found: &mut Vec<(Entry, FileRec
                 state::update(|state| Rc::make_mut(&mut state.run_models).insert(result.key.clone(), model));
             }
             state::update(|state| Rc::make_mut(&mut state.runs).insert(result.key.clone(), Rc::new(result)));
+        }
+        "trials" => {
+            let trial: GameTrial = open_document(blob).await??;
+            state::update(|state| {
+                if !state.game.contains(&trial) {
+                    let is_earlier =
+                        |other: &GameTrial| other.answer.is_some() && other.played_ms < trial.played_ms;
+                    state.game.insert(state.game.partition_point(is_earlier), trial);
+                }
+            });
         }
         _ => {}
     }

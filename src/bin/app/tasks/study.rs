@@ -165,7 +165,8 @@ pub async fn survey(job: Job, study: &Study, run: &Run, method: Method) -> Resul
     };
     let cohorts =
         study.cohort_keys().into_iter().map(cohort).filter(|(_, members)| !members.is_empty()).collect();
-    job.ask(place(job, run).await?, 0, TakeSurvey { model: model_of(run)?, method, cohorts }).await
+    let request = TakeSurvey { model: model_of(run)?, title: run.label.clone(), method, cohorts };
+    job.ask(place(job, run).await?, 0, request).await
 }
 
 /// Two conditions of the people whom one run's model was not trained on.
@@ -178,7 +179,12 @@ pub async fn compare(
 ) -> Result<Comparison, Stop> {
     let (model, mut members) = (model_of(run)?, members(study)?);
     members.retain(|member| model.role_of(member) != Some(pinnascope::corpus::Role::Train));
-    job.ask(place(job, run).await?, 0, Compare { model, method, pairs: pairs(&members, conditions) }).await
+    job.ask(
+        place(job, run).await?,
+        0,
+        Compare { model, title: run.label.clone(), method, pairs: pairs(&members, conditions) },
+    )
+    .await
 }
 
 pub async fn show_survey(study: Rc<Study>, run: Run, method: Method) -> Result<(), Stop> {

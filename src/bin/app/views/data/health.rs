@@ -68,17 +68,6 @@ pub fn Health() -> Html {
             angles.set(both);
         })
     };
-    let follows = report.level_correlation.map_or(String::new(), |r| {
-        format!(" The level difference follows the side with r = {r:.2}; healthy files give 0.9 or more.")
-    });
-    let facts = format!(
-        "{} directions at {} m cover {:.0}% of the sphere; {} taps at {} kHz.{follows}",
-        report.directions(),
-        report.distance_m,
-        100.0 * report.coverage,
-        report.taps,
-        report.rate_hz / 1e3,
-    );
     let rows = report
         .attributes
         .0
@@ -98,7 +87,7 @@ pub fn Health() -> Html {
             </div>
             <p class="reading">{status_chip(file.status())}{" "}{report.verdict(&member.repairs)}</p>
             <ul class="findings">{for report.findings.iter().map(|found| corrections::finding(file, found))}</ul>
-            {hint(facts)}
+            {hint(report.facts())}
             {corrections::placing(file, member)}
             {pictures}
             <div class="row tight">{angle(0, "Azimuth of the responses", 180.0)}{angle(1, "Elevation of the responses", 90.0)}</div>

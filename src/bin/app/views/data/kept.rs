@@ -4,17 +4,22 @@ use crate::components::controls::{action, button};
 use crate::components::{card, hint};
 use crate::platform::confirm;
 use crate::state::State;
-use crate::tasks::{self, exports, keeping, shelf};
+use crate::tasks::{
+    self,
+    exports::{self, Part},
+    keeping, shelf,
+};
 use itertools::Itertools;
 use pinnascope::wording::counted;
 use yew::prelude::*;
 
 /// Each kind of stored item, and how its names start.
-const KINDS: [(&str, &[&str]); 5] = [
+const KINDS: [(&str, &[&str]); 6] = [
     ("Files and their corrections", &["files/"]),
     ("Models", &["models/"]),
     ("Unfinished trainings", &["checkpoints/"]),
     ("Studies and their runs", &["studies/", "runs/", "unfinished-runs/"]),
+    ("Trials of the listening game", &["trials/"]),
     ("Settings and roles", &["project.json", "roles/"]),
 ];
 
@@ -63,7 +68,7 @@ pub fn kept(state: &State) -> Html {
             }
             <div class="row">
                 {button("Save project", exports::project)}
-                {action("HTML report", false, true, exports::html_report)}
+                {action("HTML report", false, true, || exports::html_report(&[Part::Model, Part::Study]))}
             </div>
             {hint("A project is one zip of your settings, corrections, split, models and results. It names the SOFA files by hash, without copying them. Drop it on the page to open it.")}
         </>

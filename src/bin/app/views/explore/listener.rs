@@ -4,7 +4,6 @@ use crate::components::controls::action;
 use crate::components::{card, figure, hint, table, waiting};
 use crate::state::State;
 use crate::tasks::exports;
-use pinnascope::corpus::{Entry, Role};
 use pinnascope::figure::charts::scores;
 use pinnascope::geometry::SECTORS;
 use pinnascope::maps::Assessment;
@@ -19,25 +18,17 @@ pub fn listener(state: &State, assessment: Option<&Assessment>) -> Option<Html> 
     let Some(assessment) = assessment else {
         return Some(card(&title, waiting("Scoring every direction…")));
     };
-    let entry: &Entry = state
-        .library
-        .entry(member.id)
-        .map(|entry| &**entry)
-        .or(state.kemar.as_ref().map(|kemar| &kemar.0))?;
-    let (report, own) = (&entry.reading()?.report, &assessment.score.confusion);
+    let (report, own) = (&state.entry_of(member)?.reading()?.report, &assessment.score.confusion);
     let strangers = Score::of(kept.notes.scores.iter().filter(|score| score.person != member.person));
     let others = strangers.by_person();
     let hears_as_tested = !state.route.pinna_only && state.route.sound == Default::default();
 
-    let withheld = match kept.model.role_of(member) {
-        _ if !report.fit_for_training() => Some(format!("This score means little. {}", entry.message())),
-        _ if report.is_unfamiliar() || assessment.far_from_training => {
-            Some("These ears are unfamiliar: they are unlike all that the model has seen, so there is no ranking and no verdict on them.".into())
+    let withheld = match assessment.caveat(&kept.model, member, report) {
+        None if others.len() < 3 => Some("The model has too few test people to rank this score among."),
+        None if !hears_as_tested => {
+            Some("The others were scored on the whole spectrum and plain noise, so this score is not ranked.")
         }
-        Some(Role::Train | Role::Validation) => Some("The model was trained on this person, so the score flatters it and is not ranked.".into()),
-        _ if others.len() < 3 => Some("The model has too few test people to rank this score among.".into()),
-        _ if !hears_as_tested => Some("The others were scored on the whole spectrum and plain noise, so this score is not ranked.".into()),
-        _ => None,
+        caveat => caveat,
     };
     let standing = match withheld {
         Some(reason) => html! { <p class="flag">{reason}</p> },
@@ -64,7 +55,7 @@ pub fn listener(state: &State, assessment: Option<&Assessment>) -> Option<Html> 
                     {hint("F1 is 1 when no sector is ever missed or wrongly named, and about 0.11 for guessing.")}
                     {standing}
                     <div class="row">
-                        {action("HTML report", false, true, exports::html_report)}
+                        {action("HTML report", false, true, || exports::html_report(&[exports::Part::Model]))}
                         {action("Arrays (.npy)", false, true, exports::arrays)}
                     </div>
                 </div>

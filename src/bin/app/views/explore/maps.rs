@@ -1,10 +1,13 @@
 //! The sagittal maps, and what they say.
 
 use super::Shown;
-use crate::components::{FigureView, Gesture, card, figure, hint};
-use crate::state::{self, State};
+use crate::components::{FigureView, Gesture, card, figure, hint, maybe};
+use crate::state::{self, Library, State, View};
+use crate::views::frame::link;
+use pinnascope::corpus::Member;
 use pinnascope::figure::charts::{direction, sagittal::Cone};
 use pinnascope::geometry::Direction;
+use pinnascope::health::Status;
 use pinnascope::maps::{Check, Outcome, Spot};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -28,16 +31,28 @@ pub(super) fn maps(state: &State, shown: Shown, spot: Option<&Spot>) -> Html {
         Gesture::Release { .. } => {}
     });
     let third = if explanation.methods.len() > 1 { cone.saliency(1, field) } else { cone.masked() };
+    let subject =
+        format!("{} at {}°, {}", shown.member().person, explanation.lateral_deg, shown.model().name());
     let figures = [cone.magnitude(), cone.saliency(0, field), third]
-        .map(|figure| html! { <FigureView figure={Rc::new(figure)} on_gesture={&on_gesture} /> });
+        .map(|figure| html! { <FigureView figure={Rc::new(figure)} on_gesture={&on_gesture} subject={subject.clone()} /> });
     html! {
         <>
+            {maybe(findings(state, shown.member()))}
             <div class="three" data-listener={shown.member().person.clone()}>{for figures}</div>
             <p class="reading">{explanation.reading()}</p>
             {verdicts(state, shown)}
             {hint("The polar angle turns around the axis through the ears: 0° is in front, 90° above, 180° behind. The near (ipsilateral) ear is on the sound's side. FD, FL and FU are front down, level and up; BU, BL and BD the same behind; LU and LD lateral up and down.")}
         </>
     }
+}
+
+/// What is wrong with the file, and what was repaired, belongs beside its maps.
+fn findings(state: &State, member: &Member) -> Option<Html> {
+    let entry = state.library.entry(member.id).filter(|entry| entry.status() == Some(Status::Warning))?;
+    let health = link("See its health report", &state.route, |route| {
+        (route.view, route.file) = (View::Data, Library::key(entry))
+    });
+    Some(html! { <p class="flag">{entry.message()}{" "}{health}</p> })
 }
 
 /// Whether each map on show passed its checks.

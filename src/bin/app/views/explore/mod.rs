@@ -14,7 +14,7 @@ use pinnascope::corpus::Member;
 use pinnascope::figure::charts::sphere::{Viewpoint, sphere};
 use pinnascope::geometry::{Direction, Sector};
 use pinnascope::maps::Explanation;
-use pinnascope::protocol::{Assess, Explain, Lens};
+use pinnascope::protocol::{Explain, Lens};
 use pinnascope::recipe::Model;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -70,7 +70,7 @@ fn why_empty(state: &State) -> Html {
     let reading = state.restoring || !state.jobs.is_empty();
     match (state.listener(), state.model()) {
         (None, _) if state.route.listener.is_some() && !reading => placeholder(
-            "This link names a listener whose file is not loaded. Drop the file, or choose another listener.",
+            "This link names a listener whose file is not loaded. Drop the file, or choose another listener. If it is one of the simulated listeners, press “Train one yourself”: it makes the same people and the same model for everyone.",
         ),
         (_, None) if state.route.model.is_some() && !reading => {
             placeholder("This link names a model that is not loaded. Drop its file, or choose another model.")
@@ -84,11 +84,7 @@ fn why_empty(state: &State) -> Html {
 pub fn Explore() -> Html {
     let state = use_snapshot();
     let cone = use_answer(state.cone_request());
-    let assess = state.listener().zip(state.model()).map(|(member, kept)| Assess {
-        model: kept.model.clone(),
-        members: vec![member.clone()],
-        hearing: state.hearing(),
-    });
+    let assess = state.assess_request();
     // A score is shown only under the name of the listener whom it belongs to.
     let assessed = use_answer(assess.clone()).filter(|answer| Some(&answer.request) == assess.as_ref());
     let assessment = reply(&assessed).and_then(|all| all.first());

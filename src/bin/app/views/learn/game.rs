@@ -2,9 +2,8 @@
 
 use crate::components::controls::{action, button};
 use crate::components::{card, figure, hint, hooks::use_snapshot};
-use crate::platform::download;
-use crate::state;
-use crate::tasks::listening;
+use crate::platform::{confirm, download};
+use crate::tasks::{keeping, listening};
 use crate::views::explore::chosen::sound_choices;
 use pinnascope::audio::{Condition, GameTrial, confusions, trial_table};
 use pinnascope::figure::charts::scores;
@@ -32,15 +31,7 @@ pub fn Game() -> Html {
     let last = state.game.last();
     let is_open = last.is_some_and(|trial| trial.answer.is_none());
     let answer = |sector: Sector| {
-        let onclick = move |_| {
-            state::update(|state| {
-                state
-                    .game
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|trial| trial.answer = trial.answer.or(Some(sector)))
-            })
-        };
+        let onclick = move |_| keeping::keep_answer(sector);
         html! { <button type="button" class={classes!("sector", sector.short_name())} aria-disabled={(!is_open).to_string()} {onclick}>{sector.name()}</button> }
     };
     let feedback = match last {
@@ -62,7 +53,7 @@ pub fn Game() -> Html {
     let contents = html! {
         <>
             <p>{format!("Hear a sound and name its sector; the network gets the same sound. You listen through the ears of {ears}. Unless that is you, these are someone else's ears, which everyone finds hard: your score says nothing about your hearing.")}</p>
-            {hint("In a third of the trials the six most salient bands are replaced by the listener's average, and in another third six others. The level varies, so that loudness gives nothing away.")}
+            {hint("In a third of the trials the six most salient bands, by the model's default method, are replaced by the listener's average, and in another third six others. The level varies, so that loudness gives nothing away.")}
             <div class="beside">
                 <div>{sound_choices(&state)}</div>
                 <div>
@@ -75,7 +66,7 @@ pub fn Game() -> Html {
             if state.game.iter().any(|trial| trial.answer.is_some()) {
                 <div class="row">
                     {button("Trials as CSV", move || download::save("listening-trials.csv", &trial_table(&trials).to_csv()))}
-                    {button("Start over", || state::update(|state| state.game.clear()))}
+                    {button("Start over", || if confirm("Delete these trials?") { keeping::forget_trials() })}
                 </div>
             }
         </>

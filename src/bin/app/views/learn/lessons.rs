@@ -141,11 +141,11 @@ pub const LESSONS: [Lesson; 5] = [
                 || show(30.0, 0.0, |_| {}),
             ),
             step(
-                "Now everything from 4 to 16 kHz is a straight line, as if the pinna's folds were filled with putty. See what that does to the answer, and use the A/B switch to hear before and after.",
+                "Now everything from 4 to 16 kHz is a straight line, as if the pinna's folds were filled with putty. See what that does to how sure the network is, and use the A/B switch to hear before and after.",
                 || with_edit(Edit::Flatten { from_hz: 4e3, to_hz: 16e3 }),
             ),
             step(
-                "Here the pinna is back, but its first notch has been moved up, from 8 to 10 kHz. In real ears the notch rises with the source. Does the answer rise too? Drag on the spectrum to try edits of your own.",
+                "Here the pinna is back, but its first notch has been moved up, from 8 to 10 kHz. In real ears the notch rises with the source. Does the answer rise too, or do the other cues outvote the notch? Drag on the spectrum to try edits of your own.",
                 || with_edit(Edit::Move { from_hz: 8e3, to_hz: 10e3 }),
             ),
             Step {
@@ -169,7 +169,7 @@ pub const LESSONS: [Lesson; 5] = [
                 finding: Kind::Check(Check::Deletion),
             },
             Step {
-                text: "A harder test: shuffle the real cues away, plant one notch for each sector, and train again. Now we know the truth. Does CAM find it?",
+                text: "A harder test: shuffle the real cues away, plant one notch for each sector, and train again. Now we know the truth. Does CAM find it? The test is plotted further down, with the other checks.",
                 enter: || check(Check::PlantedCue, Method::Cam),
                 finding: Kind::Check(Check::PlantedCue),
             },

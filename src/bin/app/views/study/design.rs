@@ -97,7 +97,7 @@ pub(super) fn Design(StudyProps { study }: &StudyProps) -> Html {
                 {action("Run the study", true, fault.is_none() && !running, task::start)}
                 if fault.is_none() {
                     {button("Export as JSON", move || download::save("study.json", exported.to_json().as_bytes()))}
-                    {action("HTML report", false, true, exports::html_report)}
+                    {action("HTML report", false, true, || exports::html_report(&[exports::Part::Study]))}
                 }
                 {maybe(is_pinned.then(|| button("Use the files and roles of the Data view", || to_study(|study, ()| (study.files, study.train_on) = (Vec::new(), None))(()))))}
             </div>

@@ -101,5 +101,5 @@ fn Tables(StudyProps { study }: &StudyProps) -> Html {
             html! { <><div class="row tight">{choice}</div>{figure(confusions)}</> },
         )
     });
-    html! { <>{card("Trained on one, tested on another (Figure 5)", scores)}{maybe(confusions)}</> }
+    html! { <>{card("Trained on one, tested on another (De Rus et al., Figure 5)", scores)}{maybe(confusions)}</> }
 }
