@@ -111,7 +111,13 @@ impl Layout {
         // A matrix's cells need no more room than their labels.
         let panel_width = match panels.first().map(|panel| (&panel.x.spacing, &panel.y.spacing)) {
             Some((Spacing::Categories(names), Spacing::Categories(_))) => panel_width.min(
-                names.iter().map(|name| text_width(name) + 12.0).fold(30.0, f32::max).ceil()
+                names
+                    .iter()
+                    .map(|name| {
+                        text_width(name) + 1.5 * name.matches(char::is_uppercase).count() as f32 + 12.0
+                    })
+                    .fold(30.0, f32::max)
+                    .ceil()
                     * names.len().max(3) as f32,
             ),
             _ => panel_width,
@@ -140,7 +146,7 @@ impl Layout {
 
         let (mut legend, mut next_x) = (Vec::new(), f32::MAX);
         for (name, ..) in figure.legend() {
-            let entry_width = text_width(name) + 32.0;
+            let entry_width = text_width(name) + 1.5 * name.matches(char::is_uppercase).count() as f32 + 32.0;
             if next_x + entry_width > width + 8.0 {
                 (next_x, height) = (4.0, height + LINE);
             }

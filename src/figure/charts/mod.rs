@@ -25,8 +25,11 @@ const EARS: [&str; 2] = ["Near ear", "Far ear"];
 /// In kHz, over the range of some bins.
 fn frequency_axis(frequencies_hz: &[f32], logarithmic: bool) -> Axis {
     let [low, high] = [frequencies_hz[0], frequencies_hz[frequencies_hz.len() - 1]].map(|hz| hz / 1e3);
-    let (low, spacing) =
-        if logarithmic { (low.max(0.2), Spacing::Logarithmic) } else { (low, Spacing::Linear) };
+    let (low, spacing) = if logarithmic {
+        (if low > 0.0 { low } else { 0.2 }, Spacing::Logarithmic)
+    } else {
+        (low, Spacing::Linear)
+    };
     Axis::new("Frequency (kHz)", [low, high], spacing)
 }
 

@@ -4,7 +4,7 @@ use super::sagittal::Cone;
 use super::{Look, cell_edges_khz, frequency_axis, scores, spectrum_line};
 use crate::figure::{Axis, Colour, Figure, Heatmap, Mark, Palette, Panel, Scale};
 use crate::geometry::Sector;
-use crate::spectra::Grid;
+use crate::spectra::{self, FrontEnd, Grid};
 use crate::statistics::Estimate;
 use crate::study::{
     Cohort, CohortSurvey, Comparison, Example, Results, SectorSurvey, Survey, Training, tables,
@@ -76,8 +76,11 @@ type Parts<'a> = dyn Fn(&SectorSurvey) -> (&Vec<f32>, Vec<Mark>) + 'a;
 /// Figures 7, 8 and 9.
 pub fn survey(survey: &Survey, look: Look) -> Vec<Figure> {
     let frequencies_hz = survey.front_end.frequencies_hz();
+    // Half of the ERB channels lie below 2 kHz, where a linear axis would hide what they find.
+    let is_erb =
+        matches!(survey.front_end, FrontEnd::Spectrum(shaping) if shaping.axis == spectra::Axis::Erb);
     let (x, edges) = (
-        frequency_axis(&frequencies_hz, look.logarithmic),
+        frequency_axis(&frequencies_hz, look.logarithmic || is_erb),
         cell_edges_khz(&frequencies_hz, frequencies_hz.len()),
     );
     let by_sector = |name: &str, title: &str, caption: &str, y: Axis, parts: &Parts| {

@@ -111,16 +111,13 @@ pub fn Chosen(Props { cone }: &Props) -> Html {
     let says = |spot: &Spot| {
         format!("{} ({:.0}%)", spot.predicted().name(), 100.0 * spot.probabilities[spot.predicted().index()])
     };
-    let answer = match after {
-        Some(after) => format!("The network says {}; unedited, {}.", says(after), says(spot)),
-        None => format!("The network says {}.", says(spot)),
-    };
     let (lateral, polar) = (spot.direction.lateral_deg(), spot.direction.polar_deg());
     html! {
         <>
             <section class="card chosen" aria-label="The chosen direction">
                 <h2 data-direction="">{format!("{}: lateral {lateral:.0}°, polar {polar:.0}°", spot.sector().name())}</h2>
-                <p data-answer="">{answer}</p>
+                <p data-answer="">{"Answer: "}<b>{says(after.unwrap_or(spot))}</b></p>
+                {maybe(after.map(|_| hint(format!("Unedited: {}", says(spot)))))}
                 {transport(&state, shown, spot, gains)}
                 <div class="pair">
                     <FigureView figure={spectra} {on_gesture} subject={format!("{} at {lateral:.0}°, {polar:.0}°", shown.member().person)} />

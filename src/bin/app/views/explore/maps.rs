@@ -5,21 +5,23 @@ use crate::components::{FigureView, Gesture, card, figure, hint, maybe};
 use crate::state::{self, Library, State, View};
 use crate::views::frame::link;
 use pinnascope::corpus::Member;
-use pinnascope::figure::charts::{direction, sagittal::Cone};
+use pinnascope::figure::Figure;
+use pinnascope::figure::charts::{Look, direction, sagittal::Cone};
 use pinnascope::geometry::Direction;
 use pinnascope::health::Status;
-use pinnascope::maps::{Check, Outcome, Spot};
+use pinnascope::maps::{Check, Outcome};
 use std::rc::Rc;
 use yew::prelude::*;
 
-pub(super) fn maps(state: &State, shown: Shown, spot: Option<&Spot>) -> Html {
-    let explanation = shown.explanation;
-    let cone = Cone {
-        explanation,
-        look: state.route.look(),
-        cursor_polar_deg: spot.map(|spot| spot.direction.polar_deg()),
-    };
-    let (field, step) = (shown.model().plan().field(), shown.stepper());
+pub(super) fn figures(shown: Shown, look: Look, cursor_polar_deg: Option<f64>) -> [Rc<Figure>; 3] {
+    let (cone, field) =
+        (Cone { explanation: shown.explanation, look, cursor_polar_deg }, shown.model().plan().field());
+    let third = if shown.explanation.methods.len() > 1 { cone.saliency(1, field) } else { cone.masked() };
+    [cone.magnitude(), cone.saliency(0, field), third].map(Rc::new)
+}
+
+pub(super) fn maps(state: &State, shown: Shown, figures: [Rc<Figure>; 3]) -> Html {
+    let (explanation, step) = (shown.explanation, shown.stepper());
     let on_gesture = Callback::from(move |gesture| match gesture {
         Gesture::Drag { now, .. } => state::update(|state| {
             state.route.point_at(Direction::from_horizontal_polar(
@@ -30,11 +32,10 @@ pub(super) fn maps(state: &State, shown: Shown, spot: Option<&Spot>) -> Html {
         Gesture::Step(steps) => step(steps),
         Gesture::Release { .. } => {}
     });
-    let third = if explanation.methods.len() > 1 { cone.saliency(1, field) } else { cone.masked() };
-    let subject =
-        format!("{} at {}°, {}", shown.member().person, explanation.lateral_deg, shown.model().name());
-    let figures = [cone.magnitude(), cone.saliency(0, field), third]
-        .map(|figure| html! { <FigureView figure={Rc::new(figure)} on_gesture={&on_gesture} subject={subject.clone()} /> });
+    let (person, preset) = (&shown.member().person, shown.model().recipe.preset.title());
+    let subject = format!("{person} at {}°, {preset} model", explanation.lateral_deg);
+    let figures = figures
+        .map(|figure| html! { <FigureView {figure} on_gesture={&on_gesture} subject={subject.clone()} /> });
     html! {
         <>
             {maybe(findings(state, shown.member()))}

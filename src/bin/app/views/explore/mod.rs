@@ -92,6 +92,10 @@ pub fn Explore() -> Html {
 
     let shown = Shown::of(&cone);
     let spot = shown.and_then(|shown| shown.explanation.nearest_spot(state.route.direction()));
+    // A drag renders on every frame, and answers come less often.
+    let drawn =
+        (chosen::ConeAnswer(cone.clone()), state.route.look(), spot.map(|spot| spot.direction.polar_deg()));
+    let figures = use_memo(drawn, |&(_, look, cursor)| shown.map(|shown| maps::figures(shown, look, cursor)));
     let globe = shown.map(|shown| {
         let cone_only: Vec<(Direction, Sector)> =
             shown.explanation.spots.iter().map(|spot| (spot.direction, spot.predicted())).collect();
@@ -117,8 +121,8 @@ pub fn Explore() -> Html {
         });
         html! { <FigureView {figure} {on_gesture} /> }
     });
-    let centre = match (shown, &cone) {
-        (Some(shown), _) => maps::maps(&state, shown, spot),
+    let centre = match (shown.zip((*figures).clone()), &cone) {
+        (Some((shown, figures)), _) => maps::maps(&state, shown, figures),
         (None, Some(failed)) => placeholder(failed.reply.as_ref().err().map_or("", String::as_str)),
         (None, None) => why_empty(&state),
     };
