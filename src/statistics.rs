@@ -68,13 +68,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub const DRAWS: usize = 400;
+
     /// A percentile bootstrap of `statistic` over units that are taken to be independent: people.
     pub fn bootstrap<T>(units: &[T], statistic: impl Fn(&[&T]) -> f32) -> Self {
-        const DRAWS: usize = 400;
         let mut random = random::stream(0, "bootstrap");
         let mut draw =
             |_| statistic(&units.iter().filter_map(|_| units.choose(&mut random)).collect::<Vec<_>>());
-        Self::among(statistic(&units.iter().collect::<Vec<_>>()), (0..DRAWS).map(&mut draw).collect())
+        Self::among(statistic(&units.iter().collect::<Vec<_>>()), (0..Self::DRAWS).map(&mut draw).collect())
     }
 
     /// With the middle 95% of a bootstrap's draws.

@@ -77,7 +77,6 @@ impl<'a> Cell<'a> {
     /// The mean F1, with an interval from resampling the runs and the people. One draw of people serves
     /// all runs: folds share their test people, and would otherwise count them many times over.
     pub fn estimate(&self) -> Option<Estimate> {
-        const DRAWS: usize = 200;
         let value = self.f1()?;
         let everyone = self.0.iter().flat_map(|(_, files)| files.iter().map(|file| &file.person));
         let people: Vec<&String> = everyone.sorted().dedup().collect();
@@ -97,7 +96,7 @@ impl<'a> Cell<'a> {
                 tallies.filter(|tally| tally.total() > 0).map(|tally| tally.macro_f1()).collect_vec();
             (!scores.is_empty()).then(|| mean(scores))
         };
-        Some(Estimate::among(value, (0..DRAWS).filter_map(draw).collect()))
+        Some(Estimate::among(value, (0..Estimate::DRAWS).filter_map(draw).collect()))
     }
 
     /// All runs together.
