@@ -101,12 +101,11 @@ impl<B: DrawingBackend> Painter<'_, B> {
                 Colour::Ink,
                 HPos::Left,
             )?;
-            self.x_axis(&panel.x, rect, is_lowest || !layout.shares_x)?;
-            self.y_axis(
-                panel,
-                rect,
-                (index.is_multiple_of(layout.columns) || !layout.shares_y).then_some(layout.y_axis_width),
-            )?;
+            let has_y_labels = index.is_multiple_of(layout.columns) || !layout.shares_y;
+            // Without y labels between them, a panel's left neighbour labels most of the gutter.
+            let free_from = if has_y_labels { f32::MIN } else { rect.left - 5.0 };
+            self.x_axis(&panel.x, rect, (is_lowest || !layout.shares_x).then_some(free_from))?;
+            self.y_axis(panel, rect, has_y_labels.then_some(layout.y_axis_width))?;
             panel.marks.iter().try_for_each(|mark| self.mark(mark, panel, rect))?;
         }
         for ((name, colour, dashed), &[x, y]) in figure.legend().into_iter().zip(&layout.legend) {
@@ -114,12 +113,13 @@ impl<B: DrawingBackend> Painter<'_, B> {
             self.text(name, [x + 21.0, y], Colour::Muted, HPos::Left)?;
         }
         for (scale, &rect) in figure.scales().into_iter().zip(&layout.colour_bars) {
-            self.x_axis(&Axis::linear(&scale.label, scale.range), rect, true)?;
+            self.x_axis(&Axis::linear(&scale.label, scale.range), rect, Some(f32::MIN))?;
         }
         Ok(())
     }
 
-    fn x_axis(&mut self, axis: &Axis, rect: Rect, labelled: bool) -> Drawn<B> {
+    /// Labels stay right of `free_from`. Without it, only the line is drawn.
+    fn x_axis(&mut self, axis: &Axis, rect: Rect, free_from: Option<f32>) -> Drawn<B> {
         if axis.spacing == Spacing::Hidden {
             return Ok(());
         }
@@ -128,10 +128,8 @@ impl<B: DrawingBackend> Painter<'_, B> {
             Colour::Muted,
             0.6,
         )?;
-        if !labelled {
-            return Ok(());
-        }
-        let (ticks, mut free_from) = (axis.ticks(((rect.width / 30.0) as usize).min(12)), f32::MIN);
+        let Some(mut free_from) = free_from else { return Ok(()) };
+        let ticks = axis.ticks(((rect.width / 30.0) as usize).min(12));
         for &tick in &ticks {
             let (x, mut text) = (rect.left + rect.width * axis.share(tick), axis.text(tick));
             if let Spacing::Categories(_) = axis.spacing {

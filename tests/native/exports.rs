@@ -1,7 +1,8 @@
 use crate::support::sample;
 use pinnascope::export::{Block, methods, report, svg};
 use pinnascope::figure::{
-    Axis, Colour, Figure, Heatmap, Layout, Mark, Palette, Panel, Scale, Spacing, Theme, rasters,
+    Axis, Colour, Figure, Heatmap, Layout, Mark, Palette, Panel, Scale, Spacing, Theme, UNITS_PER_PIXEL,
+    rasters,
 };
 use pinnascope::recipe::Model;
 use pinnascope::table::Table;
@@ -77,4 +78,22 @@ fn the_methods_paragraph_tells_the_real_settings() {
             .all(|part| text.contains(part)),
         "{text}"
     );
+}
+
+#[test]
+fn the_tick_labels_of_neighbouring_panels_keep_apart() {
+    let x = Axis::new("", [0.05, 20.0], Spacing::Logarithmic);
+    let panel = Panel::new("", x, Axis::linear("", [0.0, 1.0]), []);
+    let drawn = svg(&Figure::new("figure", "", "", vec![panel; 3]).arranged(3, 100.0));
+    let centred = regex_lite::Regex::new(r#"<text x="(\d+)"[^>]*"middle"[^>]*>\s*([\d.]+)\s*<"#).unwrap();
+    // A character takes about six pixels.
+    let spans: Vec<[f32; 2]> = centred
+        .captures_iter(&drawn)
+        .map(|found| {
+            let middle = found[1].parse::<f32>().unwrap() / UNITS_PER_PIXEL;
+            [-3.0, 3.0].map(|half| middle + half * found[2].len() as f32)
+        })
+        .collect();
+    assert!(spans.len() > 15, "{spans:?}");
+    assert!(spans.windows(2).all(|pair| pair[0][1] + 2.0 < pair[1][0]), "{spans:?}");
 }
