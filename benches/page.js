@@ -111,6 +111,25 @@ export async function pageTimes(folder, report) {
       await redraws("Method", [1, 2, 3, 4, 0], "saliency"),
     );
     report("Dragging the lateral angle", `${Math.round(await page.evaluate(dragSlider))} frames/s`);
+    /** @type {(button: import("playwright-core").Locator) => Promise<number>} */
+    const saving = async (button) => {
+      await button.hover();
+      const start = performance.now();
+      await Promise.all([page.waitForEvent("download"), button.dispatchEvent("click")]);
+      return Math.round(performance.now() - start);
+    };
+    const exports = [];
+    for (const figure of await page.locator("[data-figure]").all()) {
+      await figure.locator("summary").click();
+      for (const name of ["SVG", "PNG"])
+        exports.push(await saving(figure.getByRole("button", { name, exact: true })));
+      await figure.locator("summary").click();
+    }
+    report(
+      "Saving each of that view's figures, as SVG and as PNG",
+      `${Math.min(...exports)} to ${Math.max(...exports)} ms`,
+    );
+    report("Saving the HTML report", `${await saving(page.getByRole("button", { name: "HTML report" }))} ms`);
 
     await click("Train");
     await click("Settings");

@@ -20,9 +20,19 @@ fn spread(values: &[f32]) -> Option<[f32; 4]> {
     Some([best, median(values.iter().copied()), mean(values.iter().copied()), worst])
 }
 
-pub fn all(results: &Results) -> Vec<Table> {
-    let tables = [summary(results), combined(results), cells(results), in_degrees(results), runs(results)];
+pub const CELLS_TITLE: &str = "Every score, with its interval";
+
+fn filled(tables: impl IntoIterator<Item = Table>) -> Vec<Table> {
     tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
+}
+
+/// The short tables, which need no bootstrap.
+pub fn overview(results: &Results) -> Vec<Table> {
+    filled([summary(results), combined(results), in_degrees(results)])
+}
+
+pub fn all(results: &Results) -> Vec<Table> {
+    filled(overview(results).into_iter().chain([cells(results), runs(results)]))
 }
 
 /// The published figures apply to an arm if it is one of the paper's networks, and not its baseline.
@@ -118,7 +128,7 @@ fn combined(results: &Results) -> Table {
 }
 
 /// Every cell, with its interval.
-fn cells(results: &Results) -> Table {
+pub fn cells(results: &Results) -> Table {
     let (trainings, keys) = (results.study.trainings(), results.study.cohort_keys());
     let mut rows = Vec::new();
     for (index, arm) in results.arms.iter().enumerate() {
@@ -144,7 +154,7 @@ fn cells(results: &Results) -> Table {
     }
     let header =
         ["Preset", "Trained on", "Tested on", "F1", "95% from", "to", "Majority baseline", "Published"];
-    Table::new("cells", "Every score, with its interval", header)
+    Table::new("cells", CELLS_TITLE, header)
         .with_note("Intervals come from resampling the seeds and the test people. With few of either they are too narrow.")
         .with_rows(rows)
 }
@@ -217,7 +227,7 @@ pub fn errors(scores: &[(String, Option<Preset>, Score)]) -> Table {
         .without_empty_columns()
 }
 
-fn runs(results: &Results) -> Table {
+pub fn runs(results: &Results) -> Table {
     let row = |(run, result): &(super::Run, Option<&super::RunResult>)| {
         let state = result.map_or("waiting".into(), |result| {
             result.failure.as_ref().map_or("done".into(), |why| format!("failed: {why}"))

@@ -24,6 +24,8 @@ test("a study resumes after a reload, and gives the papers' figures", async (t) 
   await app.sees(/ of [1-7] runs(,|$)/);
   await app.sees("Every run has finished");
   await app.page.locator('[data-table="combined"]').waitFor();
+  await app.page.getByText("Every score, with its interval").click();
+  await app.page.locator('[data-table="cells"]').getByText("95% from").waitFor();
 
   await app.button("Survey its saliency").click();
   await app.button("Compare “measured” with “simulated”").click();

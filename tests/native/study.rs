@@ -103,11 +103,12 @@ fn the_summary_averages_own_and_other_databases_apart() {
     .on(&members);
     let finished =
         results_where(&study, &members, |run, member| run.training.to_string().starts_with(&member.database));
-    let tables = tables::all(&Results::new(&study, &finished));
+    let results = Results::new(&study, &finished);
+    let (tables, cells) = (tables::overview(&results), tables::cells(&results));
     assert_eq!(tables[0].rows[0][1..6], ["1.00", "0.67", "0.67", "0.67", "0.67"]);
     assert_eq!(tables[0].rows[1][1..6], ["0.79", "0.54", "0.31", "0.31", "0.10"]);
     let published = |trained: &str, tested: &str| {
-        &tables[1].rows.iter().find(|row| row[1..3] == [trained, tested]).unwrap()[7]
+        &cells.rows.iter().find(|row| row[1..3] == [trained, tested]).unwrap()[7]
     };
     assert_eq!(
         [

@@ -23,11 +23,17 @@ pub fn f1_matrix(results: &Results, arm: usize) -> Figure {
         let paper = tables::published_f1(results, arm, &keys, training, cohort);
         paper.map_or(own.clone(), |paper| format!("{own}\n({paper:.2})"))
     };
-    let labels = trainings
+    let labels: Vec<Vec<String>> = trainings
         .iter()
         .zip(&rows)
         .map(|(training, row)| keys.iter().zip(row).map(|(key, &f1)| label(training, key, f1)).collect())
         .collect();
+    let mut caption =
+        "F1 on each database's test people, or on all its people where it was left out, averaged over seeds."
+            .to_string();
+    if labels.iter().flatten().any(|label| label.contains('(')) {
+        caption += " In brackets: De Rus et al., whose copy of a database may differ.";
+    }
     let edges = [keys.len(), trainings.len()].map(Heatmap::category_edges);
     let [x_edges, y_edges] = edges;
     let heatmap = Heatmap {
@@ -38,11 +44,10 @@ pub fn f1_matrix(results: &Results, arm: usize) -> Figure {
         Axis::categories("Tested on", keys.iter().map(|key| &key.0)),
         Axis::categories("Trained on", &trainings).reversed(),
     );
-    let caption = "F1 on each database's test people, or on all its people where it was left out, averaged over seeds. In brackets: De Rus et al., whose copy of a database may differ.";
     let figure = Figure::new(
         &format!("f1-matrix-{}", arm + 1),
         &results.arms[arm].title,
-        caption,
+        &caption,
         vec![Panel::new("", x, y, [Mark::Heatmap(heatmap)])],
     );
     figure.arranged(1, (34.0 * trainings.len() as f32).max(68.0))

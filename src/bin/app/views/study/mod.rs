@@ -37,10 +37,17 @@ pub fn StudyView() -> Html {
     }
 }
 
+/// Bootstrapping every cell would hold up the page after each run, so it waits until someone looks.
+#[component]
+fn Cells(StudyProps { study }: &StudyProps) -> Html {
+    let state = use_snapshot();
+    table(use_memo((study.clone(), state.runs.len()), |_| tables::cells(&Results::new(study, &state.runs))))
+}
+
 #[component]
 fn Tables(StudyProps { study }: &StudyProps) -> Html {
     let (state, chosen) = (use_snapshot(), use_state(|| None::<(usize, Training)>));
-    // Bootstrapping every cell is too much to repeat on each tick of the progress bar.
+    // This is too much to repeat on each tick of the progress bar.
     let drawn = use_memo((study.clone(), state.runs.len(), (*chosen).clone()), |_| {
         let results = Results::new(study, &state.runs);
         let matrices: Vec<_> =
@@ -70,27 +77,25 @@ fn Tables(StudyProps { study }: &StudyProps) -> Html {
             .collect();
         (
             matrices,
-            tables::all(&results).into_iter().map(Rc::new).collect::<Vec<_>>(),
+            tables::overview(&results).into_iter().map(Rc::new).collect::<Vec<_>>(),
+            Rc::new(tables::runs(&results)),
             models,
             shown,
             confusions,
             failures,
         )
     });
-    let (matrices, tables, models, shown, confusions, failures) = &*drawn;
-    let one_table = |own: &Rc<pinnascope::table::Table>| {
-        let own = own.clone();
-        if ["cells", "runs"].contains(&&*own.name) {
-            disclosure(own.title.clone(), move || table(own.clone()))
-        } else {
-            table(own)
-        }
-    };
+    let (matrices, overview, runs, models, shown, confusions, failures) = &*drawn;
+    let (study, runs) = (study.clone(), runs.clone());
     let scores = html! {
         <>
             {for failures.iter().map(|failure| html! { <p class="flag">{failure}</p> })}
             <div class="tiles wide">{for matrices.iter().map(|figure| html! { <FigureView figure={figure.clone()} /> })}</div>
-            {for tables.iter().map(one_table)}
+            {for overview.iter().cloned().map(table)}
+            if !models.is_empty() {
+                {disclosure(tables::CELLS_TITLE, move || html! { <Cells study={study.clone()} /> })}
+            }
+            {disclosure(runs.title.clone(), move || table(runs.clone()))}
         </>
     };
     let confusions = confusions.clone().map(|confusions| {
